@@ -1,0 +1,57 @@
+"""The errors that bad input raises, and the places in a user's text that they point at."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_EXCERPT = 72
+
+
+class Span(NamedTuple):
+    """A stretch of an expression. `origin` names its file and key, if it has any."""
+
+    text: str
+    origin: str
+    start: int
+    end: int
+
+    @property
+    def written(self) -> str:
+        return self.text[self.start : self.end]
+
+
+class ProbcalcError(Exception):
+    """Bad input. The message names the cause and, where there is one, the fix."""
+
+    def __init__(self, message: str, span: Span | None = None) -> None:
+        super().__init__(message if span is None else _pointing(message, span))
+
+
+class LimitError(ProbcalcError):
+    """The input is sound, but passes one of the stated limits."""
+
+
+def _pointing(message: str, span: Span) -> str:
+    first = max(0, min(span.start - _EXCERPT // 2, len(span.text) - _EXCERPT))
+    shown = "".join(c if c.isprintable() else " " for c in span.text[first : first + _EXCERPT])
+    lead, trail = "..." * (first > 0), "..." * (first + _EXCERPT < len(span.text))
+    carets = "^" * max(1, min(span.end, first + _EXCERPT) - span.start)
+    excerpt = f"    {lead}{shown}{trail}\n    {' ' * (len(lead) + span.start - first)}{carets}"
+    return f"{span.origin}\n{excerpt} {message}" if span.origin else f"{message}\n{excerpt}"
+
+
+def quoted(text: object) -> str:
+    """A user's text in quotes, short and printable enough for a message."""
+    shown = "".join(c if c.isprintable() else "?" for c in str(text)[:61])
+    return f"'{shown[:57]}...'" if len(shown) > 60 else f"'{shown}'"
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else lists them."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    if near := get_close_matches(str(word)[:60].lower(), names, n=1):
+        return f"Did you mean '{near[0]}'?"
+    if not names:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(names[:24])}{', ...' * (len(names) > 24)}."

@@ -1,0 +1,1 @@
+"""Exact arithmetic on distributions. Nothing here knows dice notation."""

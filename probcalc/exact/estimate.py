@@ -1,0 +1,27 @@
+"""A number that is known only to within a proven bound."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The truth lies within `error` of `value`. This is no number, so it cannot pass for an exact one."""
+
+    value: Fraction
+    error: Fraction
+
+    @property
+    def low(self) -> Fraction:
+        return self.value - self.error
+
+    @property
+    def high(self) -> Fraction:
+        return self.value + self.error
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+
+Figure = Fraction | Estimate | float
+"""Any result. The only float is infinity: the mean length of a chain that may never end."""
