@@ -1,0 +1,1 @@
+"""Text in, a tree with source positions out."""
