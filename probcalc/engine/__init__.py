@@ -1,0 +1,1 @@
+"""An expression or a chain in, an exact distribution out."""

@@ -1,0 +1,67 @@
+"""General pool work, which goes to icepool: keeping from mixed dice, sets, straights and sorted pairs."""
+
+from collections.abc import Callable, Sequence
+from math import comb
+from typing import Any, NamedTuple
+
+from probcalc import limits
+from probcalc.engine.hands import Selection
+from probcalc.exact.keeping import Dice
+from probcalc.exact.weights import Number, Weights
+
+
+class PlainPool(NamedTuple):
+    """Independent dice, and the selections made from them in turn."""
+
+    dice: Dice
+    selections: Sequence[Selection]
+
+
+def _pool(plain: PlainPool) -> Any:
+    import icepool
+
+    counts: dict[Any, int] = {}
+    for die, count in plain.dice:
+        kind = icepool.Die(die.of)
+        counts[kind] = counts.get(kind, 0) + count
+    pool, size = icepool.Pool(counts), sum(counts.values())
+    for selection in plain.selections:
+        size = selection.size(size)
+        pool = pool.highest(size) if selection.highest != selection.drop else pool.lowest(size)
+    return pool
+
+
+def _charge(pools: Sequence[PlainPool], states: Callable[[int, int], int]) -> None:
+    """icepool cannot be stopped part way, so charge for an estimate of its work first."""
+    values = len({value for pool in pools for die, _ in pool.dice for value in die.of})
+    splits = 1
+    for pool in pools:
+        for _, count in pool.dice:
+            splits *= comb(count + 2, 2)
+    dice = max(sum(count for _, count in pool.dice) for pool in pools)
+    limits.spend(20_000 + values * splits * (20 + states(values, dice)) // 2)
+    if values > 400:  # icepool recurses once for each value
+        raise limits.past("different values in a pool", 400, "Use smaller dice, or a lower --depth.")
+
+
+def _weights(die: Any) -> Weights[Number]:
+    return Weights({value: weight for value, weight in die.items() if weight}, die.denominator())
+
+
+def kept_sum(pool: PlainPool, each: Callable[[Number], Number]) -> Weights[Number]:
+    amounts = {value: each(value) for die, _ in pool.dice for value in die.of}
+    kept = sum(count for _, count in pool.dice)
+    for selection in pool.selections:
+        kept = selection.size(kept)
+    _charge([pool], lambda values, dice: kept * len(set(amounts.values())) // 8)
+    return _weights(_pool(pool).sum(amounts))
+
+
+def pattern(name: str, pools: Sequence[PlainPool]) -> Weights[Number]:
+    _charge(pools, lambda values, dice: dice)
+    first = _pool(pools[0])
+    if name == "largest_set":
+        return _weights(first.largest_count())
+    if name == "longest_straight":
+        return _weights(first.largest_straight())
+    return _weights(first.sort_pair(">" if name == "wins" else "==", _pool(pools[1])).size())

@@ -1,0 +1,118 @@
+"""Readings: the leaves of a term. Each is one thing that is asked of one batch of dice."""
+
+from functools import lru_cache
+from math import inf, lcm
+from typing import Any, NamedTuple
+
+from probcalc.engine import dice, terms
+from probcalc.engine.dice import VALUE, Rolled, Source, Stage
+from probcalc.engine.terms import Edge, Operand, Term
+from probcalc.exact.polynomials import Polynomial
+from probcalc.exact.sums import Explosion
+from probcalc.exact.weights import Weights, certain
+
+HANDS = ("top", "bottom")
+
+
+class Reading(NamedTuple):
+    """The `sum`, `max` or `min` of `each` over the dice; or the `top` or `bottom` dice as a sorted hand.
+
+    A hand holds at most `keep` dice. It tells them apart by value alone when `each` is VALUE.
+    """
+
+    source: Source
+    stages: tuple[Stage, ...]
+    kind: str
+    each: Operand = VALUE
+    keep: int | None = None
+
+    @property
+    def single(self) -> bool:
+        """Whether each die stays one die."""
+        return dice.dice_bounds(self.stages) == (1, 1)
+
+    def narrowed(self) -> Operand:
+        return dice.narrowed(self.each, dice.value_bounds(self.source, self.stages), frozenset([self.source.die]))
+
+    def one_die(self) -> "Reading":
+        """What one die of the batch adds up to."""
+        return Reading(self.source._replace(number=1), self.stages, "sum", self.each)
+
+    def size(self) -> tuple[Edge, Edge]:
+        number = self.source.number
+        low, high = terms.product_bounds((terms.low_of(number), terms.high_of(number)), dice.dice_bounds(self.stages))
+        return (low, high) if self.keep is None else (min(low, self.keep), min(high, self.keep))
+
+
+@lru_cache(maxsize=4096)
+def read(reading: Reading) -> Operand:
+    source, stages, kind, _, _ = reading
+    bits = source.bit | terms.sources_of(source.number)
+    if kind in HANDS:
+        return terms.make("read", None, (), reading, *dice.value_bounds(source, stages), True, bits)
+    if kind != "sum" and source.number == 1 and reading.single:
+        return read(reading.one_die())
+    each = reading.narrowed()
+    if not isinstance(each, Term) and (kind != "sum" or reading.single or not each):
+        return terms.multiply(each, source.number) if kind == "sum" else each
+    low, high = terms.low_of(each), terms.high_of(each)
+    if kind == "sum":
+        blast = explosion(reading)
+        low, high = _bounds(blast) if blast else terms.product_bounds((low, high), dice.dice_bounds(stages))
+        low, high = terms.product_bounds((low, high), (terms.low_of(source.number), terms.high_of(source.number)))
+    return low if low == high else terms.make("read", None, (), reading, low, high, terms.is_whole(each), bits)
+
+
+def _bounds(blast: Explosion) -> tuple[Edge, Edge]:
+    stop, go, depth = blast.stop, blast.go, blast.depth
+    if depth is None:
+        low, high = min(stop), inf if max(go) else max(stop)
+    else:
+        low, high = min(min(stop), depth * min(go)), (depth - 1) * max(go) + max(*stop, *go)
+    return min([min(blast.first_go) + low, *blast.first_stop]), max([max(blast.first_go) + high, *blast.first_stop])
+
+
+def explosion(reading: Reading) -> Explosion | None:
+    """What each die adds to a sum, if it explodes and the kernel for sums can take it."""
+    if reading.kind != "sum" or not reading.stages:
+        return None
+    return _explosion(reading.source._replace(bit=0, number=1), reading.stages, reading.each)
+
+
+@lru_cache(maxsize=64)
+def _explosion(source: Source, stages: tuple[Stage, ...], each: Operand) -> Explosion | None:
+    place = next((place for place, stage in enumerate(stages) if stage.action == "explode"), None)
+    if place is None:
+        return None
+    stage, later, die = stages[place], stages[place + 1 :], source.die
+    if stage.compound and (later or each is not VALUE):
+        return None
+    if (
+        len(stages) == 1
+        and each is VALUE
+        and stage.test is None
+        and not (source.start or die.custom or stage.penetrate)
+    ):
+        stop, go = dict.fromkeys(range(1, die.sides), 1), {die.sides: 1}
+        return Explosion(stop, go, stop, go, stage.amount)
+
+    def split(rolls: Weights[Rolled | None], less: int) -> tuple[Polynomial, Polynomial]:
+        amounts = {
+            rolled: dice.after(certain((rolled[0] - less, *rolled[1:]) if rolled else None), later).map(
+                lambda final: dice.about(each, final) if final else 0
+            )
+            for rolled in rolls.of
+        }
+        common = lcm(*{amount.total for amount in amounts.values()})
+        sides: tuple[Polynomial, Polynomial] = ({}, {})
+        for rolled, amount in amounts.items():
+            side = sides[bool(rolled and stage.matches(rolled))]
+            for value, weight in amount.of.items():
+                side[value] = side.get(value, 0) + rolls.of[rolled] * weight * (common // amount.total)
+        return sides
+
+    fresh: Weights[Any] = dice.fresh_roll(die)
+    first, extra = split(dice.after(source.first_roll(), stages[:place]), 0), split(fresh, stage.penetrate)
+    if not all(isinstance(amount, int) for side in (*first, *extra) for amount in side):
+        return None
+    return Explosion(*first, *extra, stage.amount) if first[1] and min(extra[1], default=-1) >= 0 else None

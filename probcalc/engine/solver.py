@@ -1,0 +1,266 @@
+"""The exact distribution of a term.
+
+Independent parts are solved apart and combined, by a kernel where the shape has one. Where parts
+share dice, the solver takes each way that the shared dice can fall, folds it in, and solves what is
+left; equal remainders are solved once.
+"""
+
+from collections.abc import Sequence
+from math import inf, prod
+from operator import add, neg
+from typing import Any
+
+from probcalc import limits
+from probcalc.engine import dice, endless, mechanics, readings, terms, windows
+from probcalc.engine.dice import NO_DIE, VALUE
+from probcalc.engine.folding import Folder
+from probcalc.engine.readings import Reading
+from probcalc.engine.terms import Edge, Term
+from probcalc.exact import keeping, sums, tails
+from probcalc.exact.sums import Series
+from probcalc.exact.tails import Unsettled
+from probcalc.exact.weights import Weights, certain, mixture, plain, repeated
+
+_MEMO_BYTES = 60_000_000
+
+
+class Solver:
+    """Remembers what it has solved, so that the results and rows of one question share work."""
+
+    def __init__(self) -> None:
+        self.memo: dict[Any, Weights[Any]] = {}
+        self.held = 0
+
+    def weights(self, term: Any, low: Edge = -inf, high: Edge = inf) -> Weights[Any]:
+        """The distribution of the term, or of a stand-in that is right within the window."""
+        if not isinstance(term, Term):
+            return certain(term)
+        key = (term, *_window(term, low, high))
+        if (found := self.memo.get(key)) is None:
+            limits.spend(10)
+            found = self.remember(key, self.solve(*key))
+        return found
+
+    def remember(self, key: object, weights: Weights[Any]) -> Weights[Any]:
+        size = 300 + len(weights.of) * (100 + weights.total.bit_length() // 8)
+        if self.held > _MEMO_BYTES * (1 if size > 10_000 else 5):
+            self.memo, self.held = {}, 0
+        self.memo[key] = weights
+        self.held += size
+        return weights
+
+    def solve(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
+        if term.op == "read":
+            return self.read(term, high)
+        if term.op == "drawn":
+            return self.batch([term], [high]).map(lambda state: state[0])
+        if term.op == "pick":
+            if any(term.args[0].sources & terms.sources_of(branch) for branch in term.args[1:]):
+                return self.entangled(term, low, high)
+            chosen = self.weights(term.args[0]).map(lambda value: terms.branch_of(term.data, value))
+            return mixture((w, self.weights(term.args[1 + at], low, high)) for at, w in chosen.of.items())
+        if len(term.args) > 1 and not terms.independent(term.args):
+            return self.entangled(term, low, high)
+        needs = windows.needs(term, low, high)
+        if term.op == "sum":
+            return self.sum(term, needs, low, high)
+        if term.op in ("fold", "pattern") and (found := self.pool(term, needs)):
+            return found
+        parts = [self.weights(arg, *window) for arg, window in zip(term.args, needs, strict=True)]
+        if term.op == "at least":
+            return _yes_or_no(parts[0], term.data)
+        if term.op in ("min", "max"):
+            return keeping.best([(part, 1) for part in parts], highest=term.data)
+        if term.op == "merge" and term.data and not term.data.drop:
+            out = certain(())
+            for part in parts:
+                out = out.join(part, lambda a, b: term.data.apply(sorted(a + b)), 10)
+            return out
+        out = certain(())
+        for part in parts[:-1]:
+            out = out.join(part, lambda values, value: (*values, value))
+        return out.join(parts[-1], lambda values, value: term.remake((*values, value), term.data), 16)
+
+    def entangled(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
+        demands = windows.demands(term, low, high)
+        limits.spend(8 * len(demands))
+        if shared := _shared_part(term, demands):
+            known, states = [shared], self.weights(shared, *demands[shared]).map(lambda value: (value,))
+        else:
+            known = _shared_reads(term, demands)
+            states = self.batch(known, [demands[read][1] for read in known])
+        mask = known[0].sources
+        left = states.map(lambda state: terms.substitute(term, mask, dict(zip(known, state, strict=True))))
+        if Term not in map(type, left.of):
+            return left
+        return mixture([(weight, self.weights(rest, low, high)) for rest, weight in left.of.items()])
+
+    def batch(self, reads: Sequence[Term], ceilings: Sequence[Edge]) -> Weights[tuple[Any, ...]]:
+        """Several readings of the same dice, jointly."""
+        if reads[0].op == "drawn":
+            table: Weights[tuple[Any, ...]] = reads[0].data[0]
+            return table.map(lambda row: tuple([row[read.data[1]] for read in reads]))
+        if len(reads) == 1:
+            return self.weights(reads[0], -inf, ceilings[0]).map(lambda value: (value,))
+        key = (tuple(reads), tuple(ceilings))
+        return self.memo.get(key) or self.remember(key, Folder(reads, ceilings).all_dice())
+
+    def read(self, term: Term, high: Edge) -> Weights[Any]:
+        reading: Reading = term.data
+        number = reading.source.number
+        assert isinstance(number, int)
+        if high == inf or term.low == -inf:
+            raise Unsettled
+        if group := self.series(term, 1):
+            return sums.add_up([group], high)
+        if reading.kind in ("max", "min") and reading.single:
+            die = self.weights(readings.read(reading.one_die()), -inf, high)
+            return keeping.best([(die, number)], highest=reading.kind == "max")
+        if reading.kind == "sum" and number > 1 and term.finite:
+            return repeated(self.weights(readings.read(reading.one_die())), number, add).map(plain)
+        return Folder([term], [high]).all_dice().map(lambda state: state[0])
+
+    def series(self, term: Term, scale: object) -> tuple[Series, int] | None:
+        """A sum of like dice in the form that the kernel takes, if it has one."""
+        if term.op != "read" or term.data.kind != "sum" or not term.whole or scale not in (1, -1):
+            return None
+        reading: Reading = term.data
+        source = reading.source
+        assert isinstance(source.number, int)
+        if scale == 1 and reading.each is VALUE and not (reading.stages or source.die.custom or source.start):
+            return sums.fair_die(source.die.sides), source.number
+        if scale == 1 and (blast := readings.explosion(reading)) and max(blast.go):
+            return blast.series(), source.number
+        if source.number == 1 or not term.finite:
+            return None
+        die: Weights[int] = self.weights(readings.read(reading.one_die())).reduced()
+        if max(die.of) - min(die.of) > 20 * len(die.of) + 100:
+            return None
+        return sums.series_of(die if scale == 1 else die.map(int.__neg__)), source.number
+
+    def sum(self, term: Term, needs: list[windows.Window], low: Edge, high: Edge) -> Weights[Any]:
+        constant, scales = term.data
+        if len(scales) == 1:
+            scale = scales[0]
+            return self.weights(term.args[0], *needs[0]).map(lambda value: plain(constant + scale * value))
+        if constant:
+            bare = self.weights(terms.subtract(term, constant), low - constant, high - constant)
+            return bare.map(lambda value: plain(value + constant))
+        if term.low == -inf and term.high == inf:
+            return self.contest(term, low, high)
+        if high == inf or low == -inf:
+            raise Unsettled
+        if term.low == -inf:
+            return self.weights(terms.negate(term), -high, -low).map(neg)
+        groups, parts = [], []
+        for arg, scale, window in zip(term.args, scales, needs, strict=True):
+            if group := self.series(arg, scale):
+                groups.append(group)
+            else:
+                part = self.weights(arg, *window)
+                parts.append(part if scale == 1 else part.map(lambda v, by=scale: plain(by * v)))  # type: ignore[misc]
+        spread = sum(max(part.of) - min(part.of) for part in parts)
+        if term.whole and spread <= 20 * min(prod(len(part.of) for part in parts), 100_000):
+            return sums.add_up(groups + [(sums.series_of(part), 1) for part in parts], high)
+        least = sum(min(part.of) for part in parts)
+        out: Weights[Any] = sums.add_up(groups, -((least - high) // 1))
+        for part in parts:
+            out = out.join(part, add, 1 if term.whole else 8)
+        return out if term.whole else out.map(plain)
+
+    def contest(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
+        """One endless roll against another."""
+        if high == inf or low == -inf or not term.whole:
+            raise Unsettled
+        parts = [terms.multiply(scale, arg) for arg, scale in zip(term.args, term.data[1], strict=True)]
+        ahead = terms.add([part for part in parts if terms.low_of(part) != -inf])
+        sides = [(side, endless.tail_of(side)) for side in (ahead, terms.subtract(ahead, term))]
+        if sides[0][1].degree * sides[1][1].degree > 10_000:
+            raise Unsettled
+        first, second = ((self.weights(side, -inf, tail.reach), tail) for side, tail in sides)
+        return tails.difference(first, second, low, high)
+
+    def plain_pool(self, hand: Any, high: Edge) -> mechanics.PlainPool | None:
+        if not (found := endless.members(hand)):
+            return None
+        return mechanics.PlainPool([(self.weights(one, -inf, high), count) for one, count in found[0]], found[1])
+
+    def pool(self, term: Term, needs: list[windows.Window]) -> Weights[Any] | None:
+        """A reading of whole pools that nothing else reads."""
+        if term.op == "fold" and term.data[0] != "sum":
+            return None
+        pools = [p for hand, window in zip(term.args, needs, strict=True) if (p := self.plain_pool(hand, window[1]))]
+        if len(pools) < len(term.args) or not all(hand.whole for hand in term.args):
+            return None
+        if term.op == "pattern":
+            return mechanics.pattern(term.data, pools)
+        (pool,), each = pools, term.data[1]
+        if each is not VALUE and (dice.mentions(each, dice.FACE) or dice.mentions(each, dice.SIDES)):
+            return None
+        (die, count), selections = pool.dice[0], pool.selections
+        if each is VALUE and len(pool.dice) == len(selections) == 1 and max(die.of) - min(die.of) < 50 * len(die.of):
+            keep = selections[0].size(count)
+            if selections[0].highest != selections[0].drop:
+                return keeping.keep_highest(die.map(int), count, keep)
+            return keeping.keep_highest(die.map(lambda value: -int(value)), count, keep).map(neg)
+        return mechanics.kept_sum(pool, lambda value: dice.about(each, (value, NO_DIE, value))).map(plain)
+
+
+def _window(term: Term, low: Edge, high: Edge) -> windows.Window:
+    """A window at least this wide, from a coarse grid so that neighbouring questions share it."""
+    if term.finite:
+        low, span = term.low, term.high - term.low
+        if span < 200 or term.op not in ("sum", "read") or 2 * (high - low) > span:
+            return windows.within(term, -inf, inf)
+    low, high = windows.within(term, low, high)
+    if term.low != -inf:
+        low = term.low // 1
+        return low, high if high == inf else low + _coarse(high - low)
+    if term.high != inf:
+        high = -(-term.high // 1)
+        return low if low == -inf else high - _coarse(high - low), high
+    return -_coarse(-low), _coarse(high)
+
+
+def _coarse(width: Edge) -> Edge:
+    if width == inf:
+        return width
+    step = max(16, 1 << max(0, max(width, 0).bit_length() - 4))
+    return max(1, -(-width // step)) * step
+
+
+def _yes_or_no(weights: Weights[Any], least: object) -> Weights[int]:
+    limits.spend_products(len(weights.of), weights.total.bit_length())
+    yes = sum([weight for value, weight in weights.of.items() if value >= least])
+    return Weights({value: w for value, w in ((0, weights.total - yes), (1, yes)) if w}, weights.total)
+
+
+def _shared_part(root: Term, demands: dict[Term, windows.Window]) -> Term | None:
+    """The highest part that is used more than once, and whose dice are used nowhere else."""
+    seen: set[Term] = set()
+    twice: set[Term] = set()
+    for term in demands:
+        for arg in term.args:
+            if isinstance(arg, Term):
+                (twice if arg in seen else seen).add(arg)
+    for part in demands:
+        if part in twice and part.args and part.op not in ("merge", "member"):
+            limits.spend(len(demands))
+            if not any(not other.args and other.sources & part.sources for other in terms.nodes(root, part)):
+                return part
+    return None
+
+
+def _shared_reads(root: Term, demands: dict[Term, windows.Window]) -> list[Term]:
+    """Every reading of one batch that two arguments share, for the likeliest batch to be cheap."""
+    seen = shared = 0
+    for arg in root.args:
+        shared |= seen & terms.sources_of(arg)
+        seen |= terms.sources_of(arg)
+    if root.op == "pick":
+        shared &= root.args[0].sources
+    batches: dict[int, list[Term]] = {}
+    for term in demands:
+        if not term.args and term.sources & shared:
+            batches.setdefault(term.sources, []).append(term)
+    return min(batches.values(), key=lambda reads: sum(demands[read][1] - read.low for read in reads))
