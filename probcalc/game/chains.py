@@ -1,0 +1,215 @@
+"""Explore a game's chain from its start, and solve it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import inf
+from typing import Any
+
+from probcalc import limits
+from probcalc.engine import terms
+from probcalc.engine.binder import Binder, Record, Value
+from probcalc.engine.scope import Scope
+from probcalc.engine.terms import Operand, Term
+from probcalc.errors import LimitError, ProbcalcError
+from probcalc.exact import markov
+from probcalc.exact.tails import Unsettled
+from probcalc.exact.weights import Weights
+from probcalc.game.model import Roll
+from probcalc.game.playing import Given, Play
+from probcalc.language import tree
+
+State = tuple[Any, ...] | str
+"""The values of the state's names, or the name of an end."""
+
+QUICK_STEPS = 1_000
+_QUICK_PRODUCTS = 1_500_000
+
+
+class _Stepper(Play):
+    """Makes each distinct roll once, and then draws its results from a table: states repeat their rolls."""
+
+    def __init__(self, play: Play, chain: Roll) -> None:
+        super().__init__(play.game, play.depth, play.solver)
+        nodes = [*chain.lets.values(), *chain.start.values(), *chain.next.values()]
+        nodes += [result.node for result in chain.results.values() if result.node]
+        nodes += [statement.test for statement in (*chain.assumes, *chain.requires) if statement.test]
+        self.read = {part.name for node in nodes for part in tree.walk(node) if isinstance(part, tree.Attribute)}
+        self.play, self.noted = play, dict[Any, None]()
+        self.tables: dict[Any, dict[str, Any] | None] = {}
+
+    def splits(self, term: Term) -> bool:
+        return term.finite and term.high - term.low < 16
+
+    def outcome(self, binder: Binder, roll: Roll, given: Given) -> Value:
+        key = (roll.name, *given.values())
+        if Term in map(type, key) or not self.read.isdisjoint(roll.labels):
+            return self.play.outcome(binder, roll, given)
+        if key not in self.tables:
+            self.tables[key] = self.table(roll, given)
+        if (columns := self.tables[key]) is None:
+            return self.play.outcome(binder, roll, given)
+        bit = binder.new_source()
+
+        def draw(name: str) -> Operand:
+            data, low, high, whole = columns[name]
+            return low if low == high else terms.make("drawn", None, (), data, low, high, whole, bit)
+
+        return Record(roll.results, draw)
+
+    def table(self, roll: Roll, given: Given) -> dict[str, Any] | None:
+        binder, names = self.binder(), [name for name in roll.results if name in self.read]
+        scope = self.play.open(binder, roll, given)
+        joint = terms.together([scope.lookup(f".{name}") for name in names])
+        binder.raise_failures()
+        self.noted |= binder.noted
+        try:
+            rows = self.solver.weights(joint).reduced()
+        except Unsettled:
+            return None
+        columns = zip(names, zip(*rows.of, strict=True), strict=True)
+        return {
+            name: ((rows, place), min(values), max(values), all(map(terms.is_whole, values)))
+            for place, (name, values) in enumerate(columns)
+        }
+
+
+def _clamped(x: Operand, reach: int) -> Operand:
+    return terms.extreme([terms.extreme([x, -reach], highest=True), reach], highest=False)
+
+
+class Run:
+    """One chain with one set of inputs."""
+
+    def __init__(self, play: Play, chain: Roll, given: Given) -> None:
+        self.chain, self.given, self.play = chain, given, _Stepper(play, chain)
+        self.ends = {name: result.node for name, result in chain.results.items() if result.node}
+        self.noted = self.play.noted
+        self.moves: dict[State, Weights[State]] = {}
+        self._landed: dict[tuple[Any, ...], State] = {}
+        self._curve: list[tuple[dict[State, int], int]] = []
+        self._explore()
+        self._unfolding = markov.unfold(self.start, self.moves)
+
+    def _explore(self) -> None:
+        self.start: State = ()
+        seen: list[set[Any]] = [set() for _ in self.chain.start]
+        waiting: list[State] = [self.start]
+        while waiting:
+            if isinstance(state := waiting.pop(), str) or state in self.moves:
+                continue
+            self.moves[state] = step = self._step(state)
+            waiting += step.of
+            for values, value in zip(seen, state, strict=False):
+                values.add(value)
+            if max(map(len, seen)) > limits.scaled(limits.STATE_VALUES):
+                raise self._grows(seen, "values of one name in a chain", limits.STATE_VALUES)
+            if len(self.moves) > limits.scaled(limits.STATES):
+                raise self._grows(seen, "states of a chain", limits.STATES)
+
+    def _grows(self, seen: list[set[Any]], limit_name: str, limit: int) -> LimitError:
+        name = max(zip(self.chain.start, seen, strict=True), key=lambda pair: len(pair[1]))[0]
+        return limits.past(
+            limit_name,
+            limits.scaled(limit),
+            f"In {self.chain.where}, the state '{name}' keeps growing. "
+            "Bound it with min(...) or max(...), end the chain sooner, or raise the budget, as in --budget 10.",
+        )
+
+    def _step(self, state: tuple[Any, ...]) -> Weights[State]:
+        """Where a state leads. The empty state leads to the start, which may itself be rolled."""
+        chain, binder = self.chain, self.play.binder()
+        named = dict(zip(chain.start, state, strict=False))
+        scope = (
+            self.play.open(binder, chain, {**self.given, **named}) if state else self.play.scope(binder, self.given, {})
+        )
+        nodes = chain.next if state else chain.start
+        values = [scope.number(nodes[name]) if name in nodes else named[name] for name in chain.start]
+        binder.raise_failures()
+        self.noted |= binder.noted
+        limits.spend(60)
+        try:
+            return self.play.solver.weights(terms.together(values)).map(self._land).reduced()
+        except Unsettled:
+            return self._endless_step(binder, values)
+
+    def _endless_step(self, binder: Binder, values: list[Operand]) -> Weights[State]:
+        """An endless roll may move the state, as long as all but finitely many of its results end the chain."""
+        scope = self._scope(binder, values)
+        ends = [scope.truth(node) for node in self.ends.values()]
+        reach = 32
+        while True:
+            held = [x if not isinstance(x, Term) or x.finite else _clamped(x, reach) for x in values]
+            try:
+                rows = self.play.solver.weights(terms.together([*ends, *held]))
+            except Unsettled:
+                message = "a step of this chain has no exact answer while dice explode without limit"
+                raise ProbcalcError(f"{self.chain.where}: {message}. Cut them with --depth.") from None
+            step = rows.map(lambda row: list(self.ends)[row.index(1)] if 1 in row[: len(ends)] else row[len(ends) :])
+            going = [state for state in step.of if isinstance(state, tuple)]
+            cut = [{s[at] for s in going if abs(s[at]) >= reach and x is not values[at]} for at, x in enumerate(held)]
+            if not any(cut):
+                return step.reduced()
+            if reach > limits.scaled(limits.STATE_VALUES):
+                raise self._grows(cut, "values of one name in a chain", limits.STATE_VALUES)
+            reach *= 4
+
+    def _scope(self, binder: Binder, state: Sequence[Any]) -> Scope:
+        return self.play.scope(
+            binder, {**self.given, **dict(zip(self.chain.start, state, strict=True))}, self.chain.lets
+        )
+
+    def _land(self, state: tuple[Any, ...]) -> State:
+        if state not in self._landed:
+            binder = self.play.binder()
+            scope = self._scope(binder, state)
+            self._landed[state] = state
+            for name, node in self.ends.items():
+                if isinstance(ended := scope.truth(node), Term):
+                    raise ProbcalcError(
+                        "an end depends on the state alone. Keep this roll in the state first.", node.span
+                    )
+                if ended:
+                    self._landed[state] = name
+                    break
+            self.noted |= binder.noted
+        return self._landed[state]
+
+    @cached_property
+    def _absorbed(self) -> tuple[dict[State, Fraction], Fraction | None]:
+        return markov.absorb(self.start, self.moves)
+
+    @property
+    def steps(self) -> Fraction | float:
+        """The mean number of steps, not counting the move to the start."""
+        return inf if self._absorbed[1] is None else self._absorbed[1] - 1
+
+    def chance(self, end: str, within: int | None = None) -> Fraction:
+        if within is None:
+            return self._absorbed[0].get(end, Fraction(0))
+        ends, total = self._after(within)
+        limits.spend_products(4, total.bit_length(), total.bit_length())
+        return Fraction(ends.get(end, 0), total)
+
+    def _after(self, steps: int) -> tuple[dict[State, int], int]:
+        if steps > limits.scaled(limits.STEPS):
+            raise limits.past("steps", limits.scaled(limits.STEPS), "Leave out within to ask about ever ending.")
+        while len(self._curve) < steps + 2:
+            self._curve.append(next(self._unfolding))
+        return self._curve[steps + 1]
+
+    def milestones(self, shares: tuple[Fraction, ...]) -> Iterator[tuple[int | float, bool]]:
+        """For each share, the step by which that much has ended, or `inf` for never, and whether it was found.
+
+        If a quick search does not find it, the step given is the last one searched.
+        """
+        ever, step = sum(self._absorbed[0].values()), 0
+        last = max(1, min(QUICK_STEPS, _QUICK_PRODUCTS // sum(len(move.of) for move in self.moves.values())))
+        for share in shares:
+            while ever >= share and step < last and not self._reached(step, share):
+                step += 1
+            yield (inf, True) if ever < share else (step, self._reached(step, share))
+
+    def _reached(self, step: int, share: Fraction) -> bool:
+        ends, total = self._after(step)
+        return sum(ends.values()) * share.denominator >= share.numerator * total

@@ -1,0 +1,140 @@
+"""Read and check the tables and claims that a game file declares."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from probcalc import limits
+from probcalc.engine import checks
+from probcalc.engine.checks import PLAIN, Callee, Shape
+from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.game import inputs, rolls
+from probcalc.game.inputs import Input, Setting
+from probcalc.game.model import CUMULATIVE, FIGURES, UNLIMITED, Claim, Layout, Result, Roll, Table, capitalised
+from probcalc.game.rolls import RollReader
+from probcalc.game.sections import Section, whole_number
+from probcalc.language import tree
+from probcalc.language.pasted import canonical
+from probcalc.language.tree import Call, Name, Node
+
+_ENDLESS = limits.DEPTH + 1
+_DEPTH = Input("depth", least=0, names={UNLIMITED: _ENDLESS})
+_LAYOUT = ("across", "transpose", "cumulative", "group", "tail", "figures", "digits", "labels")
+
+
+def depths(given: object) -> list[Setting]:
+    """Each depth in a number, a range or a list. `unlimited` is no cut."""
+    values = _DEPTH.values(given)
+    if any(
+        isinstance(v, int) and v > limits.DEPTH for v in values if v != _ENDLESS or UNLIMITED not in str(given).lower()
+    ):
+        raise limits.past("depth", limits.DEPTH, "Leave the depth out: dice then explode without limit.")
+    return [UNLIMITED if value == _ENDLESS else value for value in values]
+
+
+def expression_roll(node: Node, names: list[str], title: str) -> Roll:
+    """An expression as a roll with one result."""
+    result = {"chance": Result("flag", node)} if tree.is_question(node) else {"mean": Result("mean", node)}
+    return Roll("", node.span.origin, title, "", {name: Input(name, "any") for name in names}, {}, result)
+
+
+@contextmanager
+def at(section: Section, key: str) -> Iterator[None]:
+    """Make an error about a value name its file and key."""
+    try:
+        yield
+    except ProbcalcError as error:
+        raise type(error)(f"{section.where(key)}: {error}") from None
+
+
+def read_table(name: str, section: Section, reader: RollReader, rules: Mapping[str, Input]) -> Table:
+    section.only("title", "note", "of", "expression", "rows", "given", "show", "rules", *_LAYOUT)
+    listed = section.data.get("rows", {})
+    listed = listed if isinstance(listed, list) else [listed]
+    if not listed or not all(isinstance(part, dict) for part in listed):
+        raise section.error("rows", 'expected inputs and their values, as in rows = { stat = "-1..3" }.')
+    parts = [part | {k: v for k, v in section.table("given").data.items() if k not in part} for part in listed]
+    if ("of" in section) == ("expression" in section):
+        raise section.error(None, 'a table needs either a roll, as in of = "move", or an expression.')
+    if of := section.choice("of", reader.rolls):
+        roll = reader.rolls[of]
+    else:
+        node = section.expression("expression")
+        roll = expression_roll(node, [key for key in parts[0] if key != "depth"], node.span.written)
+        checks.check(node, {"rules": reader.rules, **dict.fromkeys(roll.inputs, PLAIN)}, reader.callees())
+    rows: list[dict[str, Setting]] = []
+    with at(section, "rows"):
+        for part in parts:
+            values = inputs.read_values(roll.inputs, {k: v for k, v in part.items() if k != "depth"}, of or "it")
+            rows += inputs.grid({key: depths(part[key]) if key == "depth" else values[key] for key in part})
+            inputs.check_rows(len(rows))
+    changes = section.table("rules").only(*rules)
+    for key in changes:
+        with at(changes, key):
+            rules[key].read(changes.data[key])
+    layout = Layout(
+        section.choice("across", {key: None for row in parts for key in row}),
+        section.flag("transpose"),
+        section.choice("cumulative", CUMULATIVE),
+        str(section.whole("group")) if whole_number(section.data.get("group")) else section.text("group") or None,
+        section.whole("tail"),
+        section.choice("figures", FIGURES),
+        section.whole("digits"),
+        section.choices("labels", roll.labels),
+    )
+    if not 0 <= (layout.digits or 0) <= limits.DECIMALS:
+        raise section.error("digits", f"expected a number from 0 to {limits.DECIMALS}.")
+    title = section.text("title", capitalised(name.replace("-", " ").replace("_", " ")))
+    return Table(
+        name, title, section.text("note"), roll, rows, section.choices("show", roll.results), changes.data, layout
+    )
+
+
+def _measure(call: Call) -> Shape:
+    if len(call.arguments) != 1 or call.named:
+        raise ProbcalcError(f"{call.name} takes one argument, as in {call.name}(move(stat).miss).", call.span)
+    return PLAIN
+
+
+def read_claim(name: str, section: Section, reader: RollReader) -> Claim:
+    section.only("says", "for", "let", "test")
+    test, lets, ranges = section.expression("test"), section.table("let").expressions(), section.table("for")
+    specs, values, open_range = {}, {}, None
+    for key in ranges.names():
+        if key in lets:
+            raise ranges.error(key, "a let has this name too. Choose another.")
+        specs[key] = spec = _passed_as(key, [test, *lets.values()], reader)
+        given = ranges.data[key]
+        with at(ranges, key):
+            if isinstance(given, str) and (found := re.fullmatch(r"([^,]+?) ?\.\.", canonical(given))):
+                start = spec.read(found[1])
+                if open_range or not isinstance(start, int):
+                    raise ProbcalcError("only one range in a claim may be open, and it must be of whole numbers.")
+                open_range = key, start
+            else:
+                values[key] = spec.values(given)
+    with at(section, "for"):
+        inputs.grid(values)
+    names = {"rules": reader.rules} | {key: rolls.shape_of(spec) for key, spec in specs.items()}
+    callees: dict[str, Callee] = reader.callees(chains=True) | {"chance": _measure, "mean": _measure}
+    rolls.check_lets(lets, names, callees)
+    checks.check(test, names, callees)
+    if not tree.is_question(test, lets):
+        raise ProbcalcError("a claim is true or false. Compare something, as in chance(...) >= 50%.", test.span)
+    return Claim(name, section.text("says", test.span.written), values, open_range, lets, test, specs)
+
+
+def _passed_as(name: str, nodes: list[Node], reader: RollReader) -> Input:
+    """A claim's name takes the values of the first input that it is passed to whole."""
+    known = {roll.replace("-", "_"): roll for roll in reader.rolls}
+    for call in (part for node in nodes for part in tree.walk(node)):
+        if isinstance(call, Call) and call.name in known:
+            takes = reader.rolls[known[call.name]].inputs
+            for key, argument in rolls.arguments(call).items():
+                if isinstance(argument, Name) and argument.name == name:
+                    if key not in takes:
+                        raise ProbcalcError(
+                            f"{call.name} has no input {quoted(key)}. {suggestion(key, takes)}", argument.span
+                        )
+                    return takes[key]._replace(name=name)
+    return Input(name, "any")

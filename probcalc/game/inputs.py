@@ -1,0 +1,223 @@
+"""Inputs and rules: what values each takes, and how a person's text becomes one."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import groupby, islice, product
+from math import prod
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.engine.dice import Die
+from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.game.sections import Section, one_line, whole_number
+from probcalc.language import parser
+from probcalc.language.pasted import canonical
+from probcalc.language.tree import Dice, Literal, Operation
+
+
+class Handful(NamedTuple):
+    """Dice that have not been rolled: the value of an input such as `gear=d4+d6`."""
+
+    dice: tuple[Die, ...]
+
+    def groups(self) -> list[tuple[Die, int]]:
+        return [(die, len(list(same))) for die, same in groupby(self.dice)]
+
+    def __str__(self) -> str:
+        return "+".join(f"{count if count > 1 else ''}{die}" for die, count in self.groups()) or "none"
+
+
+Setting = int | Fraction | str | Handful
+_KEYS = ("default", "min", "max", "one_of", "names", "signed", "about", "usual", "better", "assumed", "like")
+_YES_NO = {"false": 0, "true": 1}
+
+
+class Input(NamedTuple):
+    name: str
+    kind: str = "number"  # or "dice", "word", or "any" for a name in a typed expression
+    default: Setting | None = None
+    least: int | None = None
+    most: int | None = None
+    one_of: Mapping[Setting, str] = {}
+    """The only values allowed, if any are listed, each with what it means."""
+    names: Mapping[str, int] = {}
+    signed: bool = False
+    about: str = ""
+    usual: tuple[Setting, ...] = ()
+    better: str | None = None
+    assumed: bool = False
+
+    def read(self, given: object) -> Setting:
+        """One value, from text or from Python."""
+        value = self._parsed(canonical(given) if isinstance(given, str) else given)
+        if value is None or (self.one_of and value not in self.one_of):
+            shown = quoted("that" if isinstance(given, int) and whole_number(int(given)) is None else given)
+            near = suggestion(given, [*self.names, *map(str, self.one_of)]) if isinstance(given, str) else ""
+            hint = near if near.startswith("Did") and self.kind != "dice" else f"It takes {self.takes()}."
+            raise ProbcalcError(f"{self.name} cannot be {shown}. {hint}")
+        if isinstance(value, int) and not self.allows(value, value):
+            raise ProbcalcError(f"{self.name} cannot be {value}. It takes {self.takes()}.")
+        return value
+
+    def allows(self, low: float, high: float) -> bool:
+        return (self.least is None or low >= self.least) and (self.most is None or high <= self.most)
+
+    def _parsed(self, given: object) -> Setting | None:
+        number = whole_number(int(given) if isinstance(given, bool) else given)
+        if self.kind == "word":
+            return given if isinstance(given, str) else None
+        if self.kind == "dice":
+            if number is not None and self.one_of:
+                return Handful((Die(number),))
+            return given if isinstance(given, Handful) else handful(given) if isinstance(given, str) else None
+        if self.kind == "number" or number is not None:
+            return self.names.get(given, number) if isinstance(given, str) else number
+        if isinstance(given, Fraction | Handful):
+            return given
+        if isinstance(given, str) and re.fullmatch(r"[-+]?[0-9]{0,18}(\.[0-9]{1,18}|[0-9]/[1-9][0-9]{0,17})", given):
+            return Fraction(given)
+        return _YES_NO.get(given, handful(given)) if isinstance(given, str) else None
+
+    def takes(self) -> str:
+        """In words, the values allowed."""
+        if self.one_of:
+            return _either([str(value) for value in self.one_of])
+        if self.kind != "number":
+            return "dice, such as d4+d6, or none" if self.kind == "dice" else "a number, or dice such as 2d6"
+        if self.names == _YES_NO:
+            return "true or false"
+        span = f" from {self.least}" * (self.least is not None) + f" up to {self.most}" * (self.most is not None)
+        named = [f"{name} ({value})" for name, value in self.names.items()]
+        return _either([f"a whole number{span}", *named])
+
+    def values(self, given: object) -> list[Setting]:
+        """Every value in a list or a range: `-1..3`, `6,heroic`, or any Python iterable."""
+        if isinstance(given, str):
+            items: Iterable[object] = re.split(r",(?![^{}]*\})", canonical(given[: limits.FILE_BYTES]))
+        elif isinstance(given, Iterable) and not isinstance(given, Handful | Mapping | bytes):
+            items = islice(given, limits.ROWS + 1)
+        else:
+            items = [given]
+        out: list[Setting] = []
+        for item in items:
+            out += self._range(item) if isinstance(item, str) and ".." in item else [self.read(item)]
+            check_rows(len(out))
+        if not out:
+            raise ProbcalcError(f"{self.name} has no values. Give it at least one.")
+        return list(dict.fromkeys(out))
+
+    def _range(self, text: str) -> Sequence[Setting]:
+        ends = [end.strip() for end in text.split("..", 1)]
+        if not all(ends):
+            raise ProbcalcError(f"the range {quoted(text)} for {self.name} needs both ends, as in 0..3.")
+        first, last = map(self.read, ends)
+        listed = list(self.one_of or (self.names.values() if all(end in self.names for end in ends) else ()))
+        if listed:
+            found: Sequence[Setting] = listed[listed.index(first) : listed.index(last) + 1]
+        elif isinstance(first, int) and isinstance(last, int):
+            check_rows(last - first + 1)
+            found = range(first, last + 1)
+        else:
+            raise ProbcalcError(f"{quoted(text)} is no range of whole numbers. List the values, as in d4,d6.")
+        if not found:
+            raise ProbcalcError(f"the range {quoted(text)} for {self.name} runs backwards. Type {ends[1]}..{ends[0]}.")
+        return found
+
+    def typed(self, value: Setting) -> str:
+        """The value as a person would type it."""
+        named = next((name for name, number in self.names.items() if number == value), None)
+        return named or (f"{value:+}" if self.signed and isinstance(value, int) else str(value))
+
+    def printed(self, value: Setting) -> str:
+        """The value as a book would print it."""
+        text = self.typed(value)
+        return f"{text} ({value})" if text in self.names and self.names != _YES_NO else text
+
+
+def _either(words: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def check_rows(count: int) -> None:
+    if count > limits.ROWS:
+        raise limits.past("rows", limits.ROWS, "Ask about a shorter range.")
+
+
+def grid(values: Mapping[str, Sequence[Setting]]) -> list[dict[str, Setting]]:
+    """Each combination of the values, with the last name changing fastest."""
+    check_rows(prod(map(len, values.values())))
+    return [dict(zip(values, row, strict=True)) for row in product(*values.values())]
+
+
+def handful(text: str) -> Handful | None:
+    """The dice in `d4+2d6` or `none`; None for any other text."""
+    if text == "none":
+        return Handful(())
+    try:
+        node = parser.parse(text, "")
+    except LimitError:
+        raise
+    except ProbcalcError:
+        return None
+    found: list[Die] = []
+    for part in node.operands if isinstance(node, Operation) and set(node.operators) == {"+"} else (node,):
+        if not isinstance(part, Dice) or not isinstance(part.number, Literal):
+            return None
+        count = part.number.value
+        sides = part.sides.value if isinstance(part.sides, Literal) else len(part.faces)
+        if not (isinstance(count, int) and isinstance(sides, int) and sides):
+            return None
+        if len(found) + count > limits.DICE:
+            raise limits.past("dice", limits.DICE, "Roll fewer.")
+        found += [Die(sides, part.faces)] * count
+    return Handful(tuple(sorted(found)))
+
+
+def read_input(name: str, section: Section, *more_keys: str) -> Input:
+    """An input or a rule, as a game file declares it. Its default tells what kind of value it takes."""
+    section.only(*_KEYS, *more_keys)
+    listed = section.data.get("one_of", [])
+    if isinstance(listed, dict):
+        listed = {word: section.table("one_of").text(word) for word in listed}
+    elif not isinstance(listed, list):
+        raise section.error("one_of", 'expected a list, as in ["melee", "ranged"].')
+    names = {word: section.table("names").whole(word) or 0 for word in section.table("names")}
+    sample = section.data.get("default", next(iter(listed), 0))
+    if isinstance(sample, bool):
+        names = _YES_NO
+    kind = "number"
+    if isinstance(sample, str) and not names and whole_number(sample) is None:
+        samples = [sample, *listed]
+        kind = "dice" if all(isinstance(s, str) and handful(canonical(s)) is not None for s in samples) else "word"
+        if kind == "word" and not listed:
+            raise section.error("default", "expected a whole number, dice, or a word with the others listed in one_of.")
+    least, most = (0, 1) if names is _YES_NO else (section.whole("min"), section.whole("max"))
+    if kind != "number" and (least, most) != (None, None):
+        raise section.error(None, "min and max are for numbers. List the values allowed in one_of.")
+    found = Input(name, kind, None, least, most, {}, names, section.flag("signed"), section.text("about"))
+    found = found._replace(better=section.choice("better", ("higher", "lower")), assumed=section.flag("assumed"))
+    key = "one_of"
+    try:
+        items = [one_line(item) if isinstance(item, str) else item for item in listed]
+        meanings = listed.values() if isinstance(listed, dict) else [""] * len(items)
+        found = found._replace(one_of=dict(zip(map(found.read, items), meanings, strict=True)))
+        if (key := "default") in section:
+            found = found._replace(default=found.read(section.data[key]))
+        if (key := "usual") in section:
+            found = found._replace(usual=tuple(found.values(section.data[key])))
+    except ProbcalcError as error:
+        raise type(error)(f"{section.where(key)}: {error}") from None
+    return found
+
+
+def read_values(inputs: Mapping[str, Input], given: Mapping[str, object], owner: str) -> dict[str, list[Setting]]:
+    """The values asked for each named input."""
+    out = {}
+    for typed, value in given.items():
+        if (name := canonical(str(typed))) not in inputs:
+            raise ProbcalcError(f"{owner} has no input {quoted(typed)}. {suggestion(name, inputs)}")
+        if name in out:
+            raise ProbcalcError(f"{name} is given twice. For several values, type {name}=1,2.")
+        out[name] = inputs[name].values(value)
+    return out

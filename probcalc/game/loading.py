@@ -1,0 +1,175 @@
+"""Find a game's file, merge a variant with what it extends, and check the whole."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from probcalc import limits
+from probcalc.engine import checks
+from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.game import declared, playing, rolls
+from probcalc.game.inputs import read_input
+from probcalc.game.model import Game, Lazy
+from probcalc.game.sections import Key, Section, one_line, read_toml
+from probcalc.language.pasted import canonical
+
+if TYPE_CHECKING:
+    from probcalc.game.sheet_rules import SheetRules
+
+_SHIPPED = Path(__file__).parent.parent / "games"
+_KEYS = ("format", "extends", "title", "about", "rules", "requires", "rolls", "chains", "tables", "claims", "sheet")
+
+
+@cache
+def shipped() -> tuple[str, ...]:
+    return tuple(sorted(name.removesuffix(".toml") for name in os.listdir(_SHIPPED) if name.endswith(".toml")))
+
+
+def core() -> list[str]:
+    """The games whose tables are made when none is named."""
+    return (_SHIPPED / "core.txt").read_text(encoding="utf-8").split()
+
+
+def is_game(reference: object) -> bool:
+    if isinstance(reference, os.PathLike):
+        return True
+    return isinstance(reference, str) and (reference.lower() in shipped() or reference.lower().endswith(".toml"))
+
+
+def load(reference: object, base: Path = Path(), rules: Mapping[str, object] | None = None) -> Game:
+    """A shipped game by its name, or a file by its path from `base`, with some rules changed."""
+    if isinstance(reference, str) and reference.lower() in shipped():
+        return with_rules(_load_shipped(reference.lower()), rules)
+    game = _build(_locate(reference, base))
+    for part in (game.rolls, game.tables, game.claims, game.sheets):
+        list(part.values())
+    playing.check_rules(game)
+    for roll in game.rolls.values():
+        with suppress(LimitError):
+            playing.check_bands(game, roll)
+    return with_rules(game, rules)
+
+
+@cache
+def _load_shipped(name: str) -> Game:
+    """The tests check every part of a shipped game, so here each part is read only when it is used."""
+    return _build(_SHIPPED / f"{name}.toml")._replace(reference=name)
+
+
+def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
+    if not rules:
+        return game
+    settings = dict(game.settings)
+    for typed, value in rules.items():
+        if (name := canonical(str(typed))) not in game.rules:
+            raise ProbcalcError(f"{game.name} has no rule {quoted(typed)}. {suggestion(name, game.rules)}")
+        settings[name] = game.rules[name].read(value)
+    game = game._replace(settings=settings)
+    playing.check_rules(game)
+    return game
+
+
+def no_game(reference: object, otherwise: str) -> ProbcalcError:
+    hint = suggestion(reference, shipped())
+    return ProbcalcError(f"there is no game {quoted(reference)}. {hint}{f' {otherwise}' * hint.startswith('Choose')}")
+
+
+def _locate(reference: object, base: Path) -> Path:
+    if not isinstance(reference, str | os.PathLike) or not is_game(reference):
+        raise no_game(reference, "The name of your own game's file must end in .toml.")
+    if isinstance(reference, str) and reference.lower() in shipped():
+        return _SHIPPED / f"{reference.lower()}.toml"
+    path = base / reference
+    return path if "\\" not in str(reference) or os.path.exists(path) else base / str(reference).replace("\\", "/")
+
+
+def _merged(path: Path, seen: tuple[str, ...] = ()) -> tuple[Section, tuple[str, ...]]:
+    shown = path.name if path.parent == _SHIPPED else str(path)
+    own = Section(read_toml(path, shown), {(): shown})
+    if "game" in own and "rolls" not in own:
+        raise own.error(None, "this is a character sheet, not a game. Use it with `probcalc sheet`, or with --sheet.")
+    own.check_format(required=True)
+    own.only(*_KEYS)
+    seen = (*seen, os.path.realpath(path))
+    if "extends" not in own:
+        return own, seen
+    reference = own.text("extends")
+    with declared.at(own, "extends"):
+        parent = _locate(reference, path.parent)
+        if os.path.realpath(parent) in seen:
+            raise ProbcalcError("these files extend each other in a circle. Make one of them stand alone.")
+        if len(seen) > limits.EXTENDS:
+            raise limits.past("files that extend one another", limits.EXTENDS, "Merge some of them.")
+        if not os.path.isfile(parent):
+            raise ProbcalcError(f"there is no file {parent}. The path is taken from the folder of {shown}.")
+    base, seen = _merged(parent, seen)
+    rules = own.table("rules")
+    for name in rules:
+        if name not in base.table("rules") and not isinstance(rules.data[name], dict):
+            hint = f"{suggestion(name, base.table('rules'))} To add a rule, write {name} = {{ default = ... }}."
+            raise rules.error(name, f"{reference} has no such rule. {hint}")
+    files = dict(base.files)
+    return Section(_merge(base.data, own.data, (), files, shown), files), seen
+
+
+def _merge(base: dict[str, Any], own: dict[str, Any], path: Key, files: dict[Key, str], shown: str) -> dict[str, Any]:
+    out = dict(base)
+    for key, value in own.items():
+        old, here = base.get(key), (*path, key)
+        if old is not None and (path == ("rules",) or path[-1:] == ("takes",)):
+            old, value = (side if isinstance(side, dict) else {"default": side} for side in (old, value))
+        if value is False and old is not None and not isinstance(old, bool):
+            del out[key]
+        elif isinstance(old, dict) and isinstance(value, dict) and not _replaces(key, old, value):
+            out[key] = _merge(old, value, here, files, shown)
+        else:
+            out[key] = value
+            for inner in [known for known in files if known[: len(here)] == here]:
+                del files[inner]
+            files[here] = shown
+    return out
+
+
+def _replaces(key: str, old: dict[str, Any], new: dict[str, Any]) -> bool:
+    # The order of bands is their meaning, so a variant that adds one has to give them all.
+    return key in ("rows", "for") or (key == "bands" and not new.keys() <= old.keys())
+
+
+def _build(path: Path) -> Game:
+    file, lineage = _merged(path)
+    section = file.table("rules")
+    rules = {name: read_input(name, section.table(name, short="default")) for name in section.names()}
+    settings = {}
+    for name, rule in rules.items():
+        if rule.default is None:
+            raise section.error(name, "a rule needs a default.")
+        settings[name] = rule.default
+    reader = rolls.RollReader(file, rules)
+    requires = rolls.statements(file.table("requires"), "test", required=True)
+    for _, test in requires:
+        assert test is not None
+        checks.check(test, {"rules": reader.rules}, {})
+    tables, claims = file.table("tables"), file.table("claims")
+
+    def sheet(_: str) -> "SheetRules":
+        from probcalc.game.sheet_rules import read_sheet_rules
+
+        return read_sheet_rules(file.table("sheet"), reader)
+
+    return Game(
+        one_line(path.stem),
+        str(path),
+        file.text("title", one_line(path.stem)),
+        file.text("about"),
+        rules,
+        settings,
+        requires,
+        reader.rolls,
+        Lazy(tables.names(hyphens=True), lambda name: declared.read_table(name, tables.table(name), reader, rules)),
+        Lazy(claims.names(hyphens=True), lambda name: declared.read_claim(name, claims.table(name), reader)),
+        Lazy({"sheet"} & set(file), sheet),
+        lineage,
+    )

@@ -1,0 +1,191 @@
+"""Put a game's rolls to the engine: inputs and rules in, a term for each result out."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from probcalc import limits
+from probcalc.engine import rolling, terms
+from probcalc.engine.binder import Binder, Record, StillOpen, Value, described
+from probcalc.engine.pools import Batch, Kept, Pool
+from probcalc.engine.scope import Function, Scope
+from probcalc.engine.solver import Solver
+from probcalc.engine.terms import FREE, Operand, Term
+from probcalc.errors import ProbcalcError, Span
+from probcalc.game.inputs import Handful, Input, Setting
+from probcalc.game.model import Game, Roll, Statement
+from probcalc.game.rolls import arguments
+from probcalc.language.tree import Call, Literal, Node
+
+Given = Mapping[str, Setting | Term]
+
+
+class RuleRead(NamedTuple):
+    name: str
+
+
+class Play:
+    """The rolls of one game, at one depth, sharing one solver."""
+
+    def __init__(self, game: Game, depth: int | None = None, solver: Solver | None = None) -> None:
+        self.game, self.depth, self.solver = game, depth, solver or Solver()
+        self.by_call = {name.replace("-", "_"): name for name in game.rolls}
+
+    def binder(self) -> Binder:
+        return Binder(self.solver, self.depth)
+
+    def function(self, name: str) -> Function | None:
+        return partial(self.call, self.game.rolls[self.by_call[name]]) if name in self.by_call else None
+
+    def scope(self, binder: Binder, given: Given, lets: Mapping[str, Any]) -> Scope:
+        def rule(name: str) -> Value:
+            binder.noted[RuleRead(name)] = None
+            return as_value(binder, self.game.settings[name])
+
+        known: dict[str, Any] = {"rules": Record(self.game.settings, rule), **given}
+        named = dict(lets)
+        for name, value in given.items():
+            if isinstance(value, Handful):
+                named[name] = partial(as_value, binder, known.pop(name))
+        return Scope(binder, known, named, self.function)
+
+    def open(self, binder: Binder, roll: Roll, given: Given) -> Scope:
+        """The scope of a roll. Each result is a name in it, behind a dot where its own name is taken."""
+        limits.spend(20)
+        lets: dict[str, Any] = {f".{name}": node for name, node in roll.labels.items()}
+        bands: list[str] = []
+        for name, (kind, _) in roll.results.items() if not roll.start else ():
+            lets[f".{name}"] = partial(lambda name, earlier: _result(scope, roll, name, earlier), name, bands[:])
+            lets[name] = partial(lambda name: scope.lookup(f".{name}"), name)
+            bands += [name] * (kind == "band")
+        scope = self.scope(binder, given, {**lets, **roll.lets})
+        require(scope, roll.requires, roll.name)
+        for text, when in roll.assumes:
+            if when is None or _aside(scope, when) != 0:
+                binder.noted[text] = None
+        if bands and not _catches_all(last := roll.results[bands[-1]].node):
+            assert last is not None
+            message = 'some rolls fit no band. Make the last band "true", to take all the rest.'
+            binder.fail_if(_none_of(scope, bands), lambda: ProbcalcError(message, last.span))
+        return scope
+
+    def call(self, roll: Roll, scope: Scope, call: Call) -> Value:
+        return self.with_arguments(roll, scope, call, lambda given: self.outcome(scope.binder, roll, given))
+
+    def outcome(self, binder: Binder, roll: Roll, given: Given) -> Value:
+        scope = self.open(binder, roll, given)
+        return Record([*roll.results, *roll.labels], lambda name: scope.lookup(f".{name}"))
+
+    def splits(self, term: Term) -> bool:
+        """Whether a rolled argument is taken one value at a time, rather than passed on whole."""
+        return False
+
+    def with_arguments(self, roll: Roll, scope: Scope, call: Call, use: Callable[[Given], Value]) -> Value:
+        binder, pending = scope.binder, [(name, node, scope.value(node)) for name, node in arguments(call).items()]
+
+        def gather(given: dict[str, Any]) -> Value:
+            if len(given) == len(pending):
+                return use(roll.completed(given))
+            name, node, value = pending[len(given)]
+            spec = roll.inputs[name]
+
+            def accept(case: Value) -> Value:
+                if isinstance(case, Pool) and spec.kind == "number":
+                    case = binder.number(case, node.span)
+                if isinstance(case, Term) and (spec.one_of or not case.whole or self.splits(case)):
+                    return binder.each_value(case, node.span, accept)
+                return gather({**given, name: _argument(binder, spec, case, node.span)})
+
+            return binder.each_case(value, accept)
+
+        return gather({})
+
+
+def as_value(binder: Binder, setting: Setting) -> Value:
+    if not isinstance(setting, Handful):
+        return setting
+    return Pool(tuple(part for die, count in setting.groups() for part in rolling.batch(binder, die, count).parts))
+
+
+def as_setting(value: Value, span: Span, plain: bool = True) -> Setting:
+    """A value that no roll decides. Dice are taken as their kinds, to be rolled anew."""
+    if isinstance(value, Pool):
+        batches = [part for part in value.parts if isinstance(part, Batch) and not (plain and part.stages)]
+        if len(batches) == len(value.parts):
+            if any(isinstance(batch.source.number, Term) for batch in batches):
+                raise StillOpen
+            return Handful(tuple(sorted(b.source.die for b in batches for _ in range(terms.high_of(b.source.number)))))
+        if not plain and len(value.parts) == 1 and isinstance(value.parts[0], Kept):
+            return as_setting(value.parts[0].pool, span, plain)
+        raise ProbcalcError("expected plain dice, with nothing kept, rerolled or exploded.", span)
+    if isinstance(value, Operand | str) and not isinstance(value, Term):
+        return value
+    if terms.sources_of(value) & FREE:
+        raise StillOpen
+    kind = "depends on a roll" if not isinstance(value, Record) else f"is {described(value)}"
+    raise ProbcalcError(f"expected a fixed number, word or dice, and this {kind}.", span)
+
+
+def _argument(binder: Binder, spec: Input, value: Value, span: Span) -> Setting | Term:
+    if isinstance(value, Term) and spec.kind == "number":
+        below = 0 if spec.least is None else terms.compare("<", value, spec.least)
+        above = 0 if spec.most is None else terms.compare(">", value, spec.most)
+        message = f"this can be out of range for {spec.name}, which takes {spec.takes()}."
+        binder.fail_if(terms.extreme([below, above], highest=True), lambda: ProbcalcError(message, span))
+        return value
+    setting = as_setting(value, span)
+    try:
+        return spec.read(setting)
+    except ProbcalcError as error:
+        raise type(error)(str(error), span) from None
+
+
+def _aside(scope: Scope, node: Node) -> Operand:
+    """A condition that is no part of the answer, so the rules that it reads are not named there."""
+    noted, done = dict(scope.binder.noted), dict(scope.done)
+    holds = scope.truth(node)
+    if len(scope.binder.noted) > len(noted) and not isinstance(holds, Term):
+        scope.binder.noted, scope.done = noted, done
+    return holds
+
+
+def require(scope: Scope, requirements: Collection[Statement], owner: str) -> None:
+    for text, test in requirements:
+        assert test is not None
+        scope.binder.fail_if(terms.opposite(_aside(scope, test)), partial(ProbcalcError, f"{owner}: {text}"))
+
+
+def _result(scope: Scope, roll: Roll, name: str, earlier: list[str]) -> Operand:
+    kind, node = roll.results[name]
+    assert node is not None
+    if kind != "band":
+        return scope.truth(node) if kind == "flag" else scope.number(node)
+    if (reached := _none_of(scope, earlier)) == 0:
+        return 0
+    holds: Any = scope.binder.guarded(lambda: reached, lambda: scope.truth(node))
+    return terms.extreme([reached, holds or 0], highest=False)
+
+
+def _none_of(scope: Scope, bands: list[str]) -> Operand:
+    taken: list[Any] = [scope.lookup(f".{band}") for band in bands]
+    return terms.extreme([1, *map(terms.opposite, taken)], highest=False)
+
+
+def _catches_all(node: Node | None) -> bool:
+    return isinstance(node, Literal) and node.value is True
+
+
+def check_rules(game: Game) -> None:
+    play = Play(game)
+    require(play.scope(binder := play.binder(), {}, {}), game.requires, game.name)
+    binder.raise_failures()
+
+
+def check_bands(game: Game, roll: Roll) -> None:
+    """With its usual inputs, every way that the dice can fall must fit a band."""
+    bands = [result.node for result in roll.results.values() if result.kind == "band"]
+    if not bands or _catches_all(bands[-1]) or any(spec.default is None for spec in roll.inputs.values()):
+        return
+    play = Play(game)
+    play.open(binder := play.binder(), roll, roll.completed({}))
+    binder.raise_failures()

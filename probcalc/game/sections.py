@@ -1,0 +1,184 @@
+"""TOML files, read so that every error can name its file and its key."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from probcalc import files, limits
+from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.language import parser
+from probcalc.language.pasted import canonical
+from probcalc.language.tree import Node
+
+FORMAT = 1
+Key = tuple[str, ...]
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "−": "-", "–": "-"})
+
+
+def read_toml(path: Path, shown: str) -> dict[str, Any]:
+    """The file's tables, with every key in its one canonical spelling."""
+    text = files.read_text(path)
+    if re.search(r"(?:\.[ \t]*[\w\"'-]+[ \t]*){41}", text):  # tomllib's time is quadratic in a key's parts
+        raise limits.past("nesting", limits.NESTING, f"Shorten the dotted keys in {shown}.")
+    try:
+        try:
+            data = tomllib.loads(text, parse_float=str)
+        except tomllib.TOMLDecodeError:
+            data = tomllib.loads(text.translate(_TYPOGRAPHY), parse_float=str)
+    except tomllib.TOMLDecodeError as error:
+        raise ProbcalcError(_syntax(shown, text, str(error))) from None
+    except ValueError:
+        raise limits.past("digits in a number", limits.DIGITS, f"Use smaller numbers in {shown}.") from None
+    except RecursionError:
+        raise limits.past("nesting", limits.NESTING, f"Use fewer brackets in {shown}.") from None
+    return _canonical_keys(data, shown)  # type: ignore[no-any-return]
+
+
+def _syntax(shown: str, text: str, error: str) -> str:
+    reason, _, place = error.partition(" (at ")
+    line = int(found[1]) if (found := re.match(r"line ([0-9]+)", place)) else text.rstrip().count("\n") + 1
+    written = "".join(text.split("\n")[line - 1 : line]).strip()
+    if "overwrite" in reason or "twice" in reason:
+        hint = "Each key may stand only once."
+    elif not written.partition("=")[0].isascii() or " " in written.partition("=")[0].strip():
+        hint = 'A key with spaces or accents needs quotes, as in "épée" = 1.'
+    else:
+        hint = 'Each line is key = value, with words and dice in quotes, as in stat = "d6".'
+    return f"{shown}, line {line}: this is not valid TOML: {reason[:80].lower()}.\n    {quoted(written)}\n{hint}"
+
+
+def _canonical_keys(data: Any, shown: str) -> Any:
+    if isinstance(data, list):
+        return [_canonical_keys(item, shown) for item in data]
+    if not isinstance(data, dict):
+        return data
+    out = {}
+    for key, value in data.items():
+        if (name := canonical(key)) in out:
+            raise ProbcalcError(f"{shown}: the key {quoted(key)} stands twice, in different spellings. Remove one.")
+        out[name] = _canonical_keys(value, shown) if isinstance(value, dict | list) else value
+    return out
+
+
+def one_line(text: str) -> str:
+    """Text that cannot break a table or steer a terminal."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+
+
+class Section:
+    """One table of a file. `files` says which file set each key, since a variant is several merged."""
+
+    def __init__(self, data: dict[str, Any], files: dict[Key, str], path: Key = ()) -> None:
+        self.data, self.files, self.path = data, files, path
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.data
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data)
+
+    def where(self, *keys: str) -> str:
+        path = (*self.path, *keys)
+        file = next(self.files[path[:n]] for n in range(len(path), -1, -1) if path[:n] in self.files)
+        return f"{file}, {one_line('.'.join(path))[:120]}" if path else file
+
+    def error(self, key: str | None, message: str) -> ProbcalcError:
+        return ProbcalcError(f"{self.where() if key is None else self.where(key)}: {message}")
+
+    def only(self, *known: str) -> "Section":
+        for key in self.data:
+            if key not in known:
+                raise self.error(key, f"unknown key. {suggestion(key, known)}")
+        return self
+
+    def check_format(self, required: bool) -> None:
+        if "format" not in self and required:
+            raise self.error(None, f"the format is not stated. Make the first line: format = {FORMAT}")
+        version = self.whole("format")
+        if version is not None and version > FORMAT:
+            raise self.error(
+                "format", f"format {version} is newer than this probcalc reads ({FORMAT}). Upgrade probcalc."
+            )
+        if version is not None and version < 1:
+            raise self.error("format", f"there is no format {version}. Write format = {FORMAT}.")
+
+    def need(self, key: str) -> Any:
+        if key not in self.data:
+            raise self.error(None, f"the key '{key}' is missing. Add it.")
+        return self.data[key]
+
+    def table(self, key: str, short: str | None = None) -> "Section":
+        """A table within this one. A plain value there stands for the key `short`."""
+        value = self.data.get(key, {})
+        if not isinstance(value, dict):
+            if short is None:
+                raise self.error(key, f"expected a table, as in {key} = {{ name = ... }}.")
+            value = {short: value}
+        return Section(value, self.files, (*self.path, key))
+
+    def names(self, hyphens: bool = False) -> list[str]:
+        """The keys, each of which must be a name that an expression can use."""
+        for key in self.data:
+            if not parser.is_name(key.replace("-", "_") if hyphens and key[:1] != "-" else key):
+                fix = "Use letters, digits and _, and nothing that reads as dice or as a word of the language."
+                raise self.error(key, f"this cannot be a name. {fix}")
+        return list(self.data)
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.data.get(key, default)
+        if not isinstance(value, str):
+            raise self.error(key, "expected text in quotes.")
+        return one_line(value)
+
+    def choice(self, key: str, known: Collection[str]) -> str | None:
+        if key not in self.data:
+            return None
+        if (word := canonical(self.text(key))) not in known:
+            raise self.error(key, f"{quoted(word)} is not known here. {suggestion(word, known)}")
+        return word
+
+    def choices(self, key: str, known: Collection[str] | None) -> tuple[str, ...]:
+        value = self.data.get(key, [])
+        listed = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in listed):
+            raise self.error(key, 'expected a list of names in quotes, as in ["a", "b"].')
+        words = tuple(dict.fromkeys(one_line(canonical(item)) for item in listed))
+        for word in words if known is not None else ():
+            if word not in (known or ()):
+                raise self.error(key, f"{quoted(word)} is not known here. {suggestion(word, known or ())}")
+        return words
+
+    def whole(self, key: str) -> int | None:
+        if key not in self.data:
+            return None
+        if (number := whole_number(self.data[key])) is None:
+            raise self.error(key, f"expected a whole number of at most {limits.DIGITS} digits.")
+        return number
+
+    def flag(self, key: str) -> bool:
+        value = self.data.get(key, False)
+        value = {"true": True, "false": False}.get(canonical(value), value) if isinstance(value, str) else value
+        if not isinstance(value, bool):
+            raise self.error(key, "expected true or false.")
+        return value
+
+    def expression(self, key: str) -> Node:
+        value = self.need(key)
+        if not isinstance(value, str | int):
+            raise self.error(key, 'expected an expression in quotes, as in "2d6 + stat".')
+        return parser.parse(str(value if isinstance(value, str | bool) else self.whole(key)), self.where(key))
+
+    def expressions(self) -> dict[str, Node]:
+        return {name: self.expression(name) for name in self.names()}
+
+
+def whole_number(value: object) -> int | None:
+    """The number in 1, "+1", "−1" or "1.0"."""
+    if isinstance(value, str):
+        found = re.fullmatch(rf"([-+]?) ?([0-9]{{1,{limits.DIGITS}}})(?:\.0{{1,2}})?", canonical(value))
+        return int(found[1] + found[2]) if found else None
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**limits.DIGITS:
+        return value
+    return None
