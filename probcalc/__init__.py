@@ -1,0 +1,22 @@
+"""Exact odds for tabletop games. The names in `__all__` are the whole public interface."""
+
+from probcalc.api import distribution, formatted, games, odds, tables
+from probcalc.errors import LimitError, ProbcalcError
+from probcalc.exact.estimate import Estimate
+from probcalc.report.answers import Odds, Row
+from probcalc.report.distribution import Distribution
+
+__version__ = "0.1.0"
+__all__ = [
+    "Distribution",
+    "Estimate",
+    "LimitError",
+    "Odds",
+    "ProbcalcError",
+    "Row",
+    "distribution",
+    "formatted",
+    "games",
+    "odds",
+    "tables",
+]

@@ -1,0 +1,5 @@
+"""`python -m probcalc`"""
+
+from probcalc.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""The terminal: what it can show, writing to it safely, and progress while work goes on."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from probcalc import limits
+from probcalc.errors import ProbcalcError
+from probcalc.render.text import Screen
+
+
+def screen() -> Screen:
+    terminal = sys.stdout is not None and sys.stdout.isatty()
+    colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if os.name == "nt" and not os.environ.get("WT_SESSION"):  # the old Windows console prints escape codes
+        colour = False
+    columns = min(max(shutil.get_terminal_size().columns, 40), 120) if terminal else Screen().columns
+    return Screen(columns, colour, (getattr(sys.stdout, "encoding", "") or "").lower().startswith("utf"))
+
+
+def _write(stream: TextIO | None, text: str, encoding: str | None) -> None:
+    if stream is None:
+        return
+    try:
+        stream.flush()
+        stream.buffer.write(text.encode(encoding or stream.encoding, "backslashreplace"))
+        stream.flush()
+    except OSError as error:
+        # Python would try the rest of its buffer again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and stream is sys.stdout:
+            raise ProbcalcError(f"cannot write the answer: {error.strerror}. Send it somewhere else.") from None
+
+
+def say(text: str, document: bool = False) -> None:
+    """A `document` that goes to a file or a pipe is UTF-8, whatever the console uses."""
+    _write(sys.stdout, text, "utf-8" if document and sys.stdout and not sys.stdout.isatty() else None)
+
+
+def complain(line: str) -> None:
+    _write(sys.stderr, line + "\n", None)
+
+
+@contextmanager
+def working(budget: int) -> Iterator[None]:
+    """Meter the work inside, and after a second show its progress if stderr is a terminal."""
+    with limits.metered(budget) as meter:
+        if sys.stderr is None or not sys.stderr.isatty():
+            yield
+            return
+        from threading import Event, Thread
+
+        done, start = Event(), time.monotonic()
+
+        def show() -> None:
+            line = ""
+            while not done.wait(0.25 if line else 1):
+                seconds = time.monotonic() - start
+                line = f"Working: {seconds:.0f} s, {meter.share:.0%} of the budget. Ctrl-C stops."
+                _write(sys.stderr, f"\r{line} ", None)
+            _write(sys.stderr, f"\r{' ' * (len(line) + 1)}\r" * bool(line), None)
+
+        thread = Thread(target=show, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()

@@ -1,0 +1,51 @@
+"""`probcalc tables`"""
+
+from pathlib import Path
+
+import click
+
+from probcalc import api, files, options
+from probcalc.cli import console, output
+from probcalc.errors import ProbcalcError
+from probcalc.game import loading
+from probcalc.options import Options
+from probcalc.render import formats
+
+_USUAL_FOLDER = "tables"
+_OUT = options.option("out", "Write files in this folder.", "DIR", type=click.Path())
+_TABLE = options.option("table", "Make only this table. Can be repeated.", "NAME", multiple=True)
+_OPTIONS = [_TABLE, options.RULE, options.DEPTH, *options.STYLE, *options.SHAPE]
+
+
+@output.command("[GAME]...", [*_OPTIONS, output.FORMAT, _OUT, output.CHECK, output.BUDGET])
+def command(given: Options) -> int:
+    """A game's tables, ready for a rulebook.
+
+    With no GAME, those of the core games. The format is markdown unless you say otherwise.
+    --check without --out looks in the folder `tables`.
+
+    \b
+    Examples:
+      probcalc tables pbta
+      probcalc tables --out tables
+      probcalc tables --out tables --check
+      probcalc tables pbta --table moves --rule full_at=11 --exact
+    """
+    folder, format, layout = given["out"], given["format"] or "markdown", options.layout(given)
+    if given["check"] and not folder and not files.exists(Path(folder := _USUAL_FOLDER)):
+        raise ProbcalcError("--check compares files with the tables. Name their folder with --out.")
+    with console.working(given["budget"]):
+        answers = [
+            api.tables(game, *given["table"], depth=given["depth"], rules=options.rules(given))
+            for game in dict.fromkeys(given["words"] or loading.core())
+        ]
+        if folder:
+            texts = [part for answer in answers for part in formats.files_of(answer, format, layout).items()]
+        else:
+            text = formats.write_several(answers, format, layout, console.screen())
+    if not folder:
+        console.say(text, document=format != "text")
+        return 0
+    if len(dict(texts)) < len(texts):
+        raise ProbcalcError("two of these games would write the same file. Rename one of them.")
+    return output.deliver({Path(folder, name): text for name, text in texts}, given["check"])

@@ -1,0 +1,88 @@
+"""The options of a question, which the command line and a manuscript's markers share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.game.model import CUMULATIVE, FIGURES, Layout
+from probcalc.language.dialects import DIALECTS
+from probcalc.report import asking
+from probcalc.report.answers import THRESHOLDS
+from probcalc.report.asking import Question
+
+Options = Mapping[str, Any]
+
+
+def option(name: str, help: str, metavar: str | None = None, **more: Any) -> click.Option:
+    flag = metavar is None and "type" not in more
+    return click.Option([f"--{name}"], help=help, metavar=metavar, is_flag=flag, **more)
+
+
+def choice(name: str, help: str, known: Sequence[str], metavar: str | None = None) -> click.Option:
+    return option(name, help, metavar, type=click.Choice(known, case_sensitive=False))
+
+
+RULE = option("rule", "Change one of the game's rules. Can be repeated.", "NAME=VALUE", multiple=True)
+DEPTH = option("depth", "Let a die explode at most N times. Default: no limit.", "N")
+DICE = [
+    option("at-least", "The chance of N or more.", "N"),
+    option("at-most", "The chance of N or less.", "N"),
+    option("exactly", "The chance of exactly N.", "N"),
+    choice("dialect", f"Read dice as this roller does: {', '.join(DIALECTS)}.", list(DIALECTS), "ROLLER"),
+]
+STYLE = [
+    option("exact", "Show fractions in place of percentages."),
+    option("digits", "Decimals to show. Default: 1.", "N", type=int),
+    choice("figures", f"Show chances as: {', '.join(FIGURES)}.", FIGURES, "STYLE"),
+]
+SHAPE = [
+    option("across", "Put this input's values across the columns.", "NAME"),
+    option("transpose", "Swap rows and columns."),
+    choice("cumulative", "Show a distribution as at-least or at-most chances.", CUMULATIVE, "WAY"),
+    option("group", "Group totals by a width, or into ranges such as ..6,7..9,10..", "RANGES"),
+    option("tail", "Fold N and all above it into the last row.", "N", type=int),
+]
+
+
+def rules(options: Options) -> dict[str, str]:
+    return asking.assignments(options.get("rule", ()), "a rule")
+
+
+def layout(options: Options) -> Layout:
+    if options.get("exact") and options.get("figures") not in (None, "fraction"):
+        raise ProbcalcError("--exact is short for --figures fraction. Give only one of them.")
+    figures = "fraction" if options.get("exact") else options.get("figures")
+    return asking.layout(figures, *map(options.get, ("digits", "across", "transpose", "cumulative", "group", "tail")))
+
+
+def question(options: Options, base: Path) -> Question:
+    thresholds = {name: options.get(name) for name in THRESHOLDS}
+    blank = Question(None, rules=rules(options), thresholds=thresholds, depth=options.get("depth"), base=base)
+    return asking.from_words(options["words"], blank._replace(dialect=options.get("dialect")))
+
+
+class Words(click.Command):
+    """A command whose arguments may start with a minus, as `-d4` does."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = [name for param in self.get_params(ctx) for name in param.opts if name.startswith("--")]
+        for word in args[: args.index("--") if "--" in args else None]:
+            name = word.partition("=")[0]
+            if name[:2] == "--" and name[2:3].isalpha() and name not in known and not ctx.resilient_parsing:
+                raise ProbcalcError(f"{self.name} has no option {quoted(name)}. {suggestion(name, known)}")
+        return super().parse_args(ctx, ["--help" if word == "-h" and "--help" in known else word for word in args])
+
+
+def _odds(options: Options, base: Path) -> object:
+    return asking.odds(question(options, base))
+
+
+QUESTIONS: dict[str, tuple[list[click.Option], Callable[[Options, Path], object]]] = {
+    "odds": ([RULE, DEPTH, *DICE, *STYLE, *SHAPE], _odds),
+}
+"""For each command that only asks, its options and the function that answers it."""

@@ -1,0 +1,1 @@
+"""Answers in, text out. This is the only place that rounds."""

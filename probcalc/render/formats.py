@@ -1,0 +1,60 @@
+"""Write any answer in any format. Each kind of answer, and each format, is loaded only when asked for."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.game.model import Layout
+from probcalc.render.page import Page, View
+from probcalc.render.text import Screen
+
+if TYPE_CHECKING:
+    from probcalc.report.tables import Tables
+
+EXTENSIONS = {"text": "txt", "markdown": "md", "json": "json"}
+JSON_FORMAT = 1
+_PRESENTERS = {"Odds": "odds", "Tables": "tables", "Catalogue": "games"}
+"""For each kind of answer, the module that has its `page` and its `data`."""
+
+
+def _presenter(answer: object) -> Any:
+    if (name := _PRESENTERS.get(type(answer).__name__)) is None:
+        raise ProbcalcError(f"expected an answer from probcalc, not {type(answer).__name__}.")
+    return import_module(f"probcalc.render.{name}")
+
+
+def page_of(answer: object, view: View) -> Page:
+    return _presenter(answer).page(answer, view)  # type: ignore[no-any-return]
+
+
+def data_of(answer: object) -> dict[str, Any]:
+    return _presenter(answer).data(answer)  # type: ignore[no-any-return]
+
+
+def as_json(data: dict[str, Any]) -> str:
+    import json
+
+    return json.dumps({"format": JSON_FORMAT, **data}, indent=2) + "\n"
+
+
+def write(answer: object, format: str, layout: Layout, screen: Screen | None = None) -> str:
+    return write_several([answer], format, layout, screen)
+
+
+def write_several(answers: Sequence[object], format: str, layout: Layout, screen: Screen | None) -> str:
+    """Several answers as one document."""
+    if format not in EXTENSIONS:
+        raise ProbcalcError(f"there is no format {quoted(format)}. {suggestion(format, EXTENSIONS)}")
+    if format == "json":
+        parts = [data_of(answer) for answer in answers]
+        return as_json({"games": [game for part in parts for game in part["games"]]} if len(parts) > 1 else parts[0])
+    view = View(layout, terminal=format == "text", typed=format == "text")
+    page = [block for answer in answers for block in page_of(answer, view)]
+    writer = import_module(f"probcalc.render.{format}")
+    return writer.write(page, screen or Screen()) if format == "text" else writer.write(page)  # type: ignore[no-any-return]
+
+
+def files_of(answer: "Tables", format: str, layout: Layout) -> dict[str, str]:
+    """The files that hold a game's tables, by name."""
+    return {f"{answer.game.name}.{EXTENSIONS[format]}": write(answer, format, layout)}

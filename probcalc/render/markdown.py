@@ -1,0 +1,44 @@
+"""A page as GitHub-flavoured markdown."""
+
+import re
+
+from probcalc.render import figures
+from probcalc.render.page import Code, Grid, Heading, Page
+from probcalc.render.text import padded, width
+
+_MARKUP = re.compile(r"[\\`*\[\]|~^$&{}#@]|<(?![0-9 ])|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.")
+_OPENS_BLOCK = re.compile(r"^(?:[-+>=:]|[0-9]+(?=[.)]( |$)))")
+
+
+def escaped(text: str) -> str:
+    return _MARKUP.sub(lambda found: "\\" + found[0], text)
+
+
+def _paragraph(text: str) -> str:
+    return _OPENS_BLOCK.sub(lambda found: found[0] + "\\" if found[0].isdigit() else "\\" + found[0], escaped(text))
+
+
+def write(page: Page) -> str:
+    blocks = []
+    for block in page:
+        if isinstance(block, Grid):
+            blocks.append(_table(block))
+        elif isinstance(block, Heading):
+            blocks.append(f"{'#' * block.level} {escaped(block.text)}")
+        elif isinstance(block, Code):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
+            blocks.append(f"{fence}\n{block.text}\n{fence}")
+        else:
+            blocks.append(_paragraph(block.text))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(grid: Grid) -> str:
+    table = [[escaped(figures.written(cell, grid.layout)) for cell in row] for row in (grid.headers, *grid.rows)]
+    sizes = [max(4, *map(width, column)) for column in zip(*table, strict=True)]
+    left = [grid.aligned_left(column) for column in range(len(sizes))]
+    lines = [[padded(*cell) for cell in zip(row, sizes, left, strict=True)] for row in table]
+    lines.insert(
+        1, [":" + "-" * (size - 1) if side else "-" * (size - 1) + ":" for size, side in zip(sizes, left, strict=True)]
+    )
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

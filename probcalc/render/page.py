@@ -1,0 +1,69 @@
+"""What every format prints: a page of headings, paragraphs and tables."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from probcalc.exact.estimate import Figure
+from probcalc.game.model import Layout
+
+
+class Quantity(NamedTuple):
+    value: Figure
+    kind: str  # "chance", "number", "root" (of the value), "points" (a change in a chance) or "change"
+
+
+class Label(NamedTuple):
+    """An input that is a number, with the way that it is written."""
+
+    text: str
+    number: int | Fraction
+
+
+Cell = str | Label | Quantity
+
+
+class Grid(NamedTuple):
+    headers: list[Cell]
+    rows: list[list[Cell]]
+    layout: Layout = Layout()
+    bars: bool = False
+    """Whether a terminal draws the second column as bars."""
+    gaps: frozenset[int] = frozenset()
+    """The rows that start a new group."""
+
+    def aligned_left(self, column: int) -> bool:
+        texts = [cell for row in self.rows if isinstance(cell := row[column], str) and cell]
+        prose = any(" " in text and not text[0].isdigit() for text in texts)
+        return len(texts) * 2 > len(self.rows) and (
+            prose or all(text[0].isalpha() and not text[1:2].isdigit() for text in texts)
+        )
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int = 2
+    """1 for a page's title, 2 for a section's."""
+
+
+class Paragraph(NamedTuple):
+    text: str
+    aside: bool = False
+    """Whether it is a note on the table above."""
+
+
+class Code(NamedTuple):
+    text: str
+
+
+Block = Heading | Paragraph | Code | Grid
+Page = list[Block]
+
+
+class View(NamedTuple):
+    """How an answer is to be shown."""
+
+    layout: Layout = Layout()
+    terminal: bool = False
+    """Fit a screen, and name options as they are typed."""
+    typed: bool = False
+    """Head columns with the names that one types, not with titles for print."""

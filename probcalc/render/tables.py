@@ -1,0 +1,18 @@
+"""The page and the JSON of a game's declared tables."""
+
+from typing import Any
+
+from probcalc.render import odds
+from probcalc.render.page import Heading, Page, Paragraph, View
+from probcalc.report.tables import Tables
+
+
+def page(answer: Tables, view: View) -> Page:
+    game = answer.game
+    blocks: Page = [Heading(game.title, 1), *[Paragraph(game.about)] * bool(game.about)]
+    return blocks + [block for table in answer.tables.values() for block in odds.page(table, view)]
+
+
+def data(answer: Tables) -> dict[str, Any]:
+    tables = [{"name": name, "title": table.title, **odds.data(table)} for name, table in answer.tables.items()]
+    return {"games": [{"name": answer.game.name, "title": answer.game.title, "tables": tables}]}

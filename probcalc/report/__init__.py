@@ -1,0 +1,1 @@
+"""Questions in, plain results out."""

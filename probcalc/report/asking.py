@@ -1,0 +1,134 @@
+"""A question, whether it comes from Python or from words, and the way to its answer."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from probcalc import limits
+from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.game import loading
+from probcalc.game.model import CUMULATIVE, FIGURES, Game, Layout
+from probcalc.language import parser
+from probcalc.language.pasted import canonical
+from probcalc.report import odds as reports
+from probcalc.report.answers import Odds
+
+
+class Question(NamedTuple):
+    subject: object
+    """A game, an expression, or a list of expressions."""
+    roll: object = None
+    results: Sequence[object] = ()
+    inputs: Mapping[str, object] = {}
+    rules: Mapping[str, object] = {}
+    thresholds: Mapping[str, object] = {}
+    depth: object = None
+    dialect: str | None = None
+    base: Path = Path()
+    """The folder that paths are taken from."""
+
+    def game(self) -> Game | None:
+        """The game asked about, or None for expressions, having refused what does not go with either."""
+        if loading.is_game(self.subject):
+            if self.dialect or any(value is not None for value in self.thresholds.values()):
+                raise ProbcalcError("--at-least, --at-most, --exactly and --dialect go with an expression, not a game.")
+            return loading.load(self.subject, self.base, self.rules)
+        if self.roll is not None:
+            raise loading.no_game(self.subject, "The name of your own game's file must end in .toml.")
+        if self.rules:
+            raise ProbcalcError("--rule goes with a game. Give an expression's names as name=value.")
+        return None
+
+    @property
+    def expressions(self) -> Sequence[object]:
+        return self.subject if isinstance(self.subject, list | tuple) else [self.subject]
+
+
+def odds(question: Question) -> Odds:
+    if game := question.game():
+        return reports.game_odds(game, question.roll, question.results, question.inputs, question.depth)
+    return reports.expression_odds(
+        question.expressions, question.inputs, question.thresholds, question.depth, question.dialect
+    )
+
+
+def assignments(words: Sequence[str], what: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for word in words:
+        name, equals, value = (part.strip() for part in word.partition("="))
+        if not (equals and name and value):
+            raise ProbcalcError(f"{what} is written name=value, with no spaces, and {quoted(word)} is not.")
+        if canonical(name) in found:
+            raise ProbcalcError(
+                f"{name} is given twice." + f" For several values, type {name}=1,2." * (what != "a rule")
+            )
+        found[canonical(name)] = value
+    return found
+
+
+def _assigns(word: str) -> bool:
+    found = re.match(r"([^=]+)=(?!=)", word[:200])
+    return bool(found and parser.is_name(canonical(found[1])))
+
+
+def from_words(words: Sequence[str], question: Question) -> Question:
+    """Fill in what a command's plain arguments say: the game or expression, roll, results and inputs."""
+    given = assignments([word for word in words if _assigns(word)], "an input")
+    rest = [word for word in words if not _assigns(word)]
+    if not rest:
+        raise ProbcalcError("say what to roll: a game and a roll, such as `pbta move`, or dice, such as `2d6+1`.")
+    first = canonical(rest[0][:200])
+    named = (
+        len(rest) > 1
+        and first not in given
+        and bool(re.fullmatch(r"[\w./\\-]+", first))
+        and _is_word(first)
+        and _is_word(rest[1])
+    )
+    if loading.is_game(rest[0]) or named:
+        for word in rest[1:]:
+            assignments([word] * ("=" in word), "an input")
+        return question._replace(subject=rest[0], roll=next(iter(rest[1:]), None), results=rest[2:], inputs=given)
+    return question._replace(subject=_expressions(rest, question.dialect), inputs=given)
+
+
+def _is_word(text: str) -> bool:
+    return parser.is_name(re.sub(r"[-./\\]", "_", canonical(text[:200]))) and text[0].isalpha()
+
+
+def _expressions(words: list[str], dialect: str | None) -> list[str]:
+    """Words are one expression that the shell has split, unless they make sense only as several rolls."""
+    joined = " ".join(words)
+    try:
+        parser.parse_typed(joined, dialect)
+    except ProbcalcError:
+        with suppress(ProbcalcError):
+            nodes = [parser.parse_typed(word, dialect) for word in words]
+            if all(re.search(r"d[0-9f%({]", node.span.text) for node in nodes):
+                return words
+        raise
+    return [joined]
+
+
+def layout(
+    figures: str | None,
+    digits: int | None,
+    across: str | None,
+    transpose: bool | None,
+    cumulative: str | None,
+    group: int | str | None,
+    tail: int | None,
+) -> Layout:
+    for name, value, known in (("figures", figures, FIGURES), ("cumulative", cumulative, CUMULATIVE)):
+        if value is not None and value not in known:
+            raise ProbcalcError(f"{name} cannot be {quoted(value)}. {suggestion(value, known)}")
+    if digits is not None and not (isinstance(digits, int) and 0 <= digits <= limits.DECIMALS):
+        raise ProbcalcError(f"--digits takes a whole number from 0 to {limits.DECIMALS}.")
+    if tail is not None and not isinstance(tail, int):
+        raise ProbcalcError("--tail takes the whole number from which values share the last row.")
+    across = across and canonical(across).lstrip("-").replace("-", "_")
+    return Layout(
+        across, transpose or None, cumulative, None if group is None else canonical(str(group)), tail, figures, digits
+    )
