@@ -1,6 +1,6 @@
 """Exact odds for tabletop games. The names in `__all__` are the whole public interface."""
 
-from probcalc.api import distribution, formatted, games, odds, tables
+from probcalc.api import audit, check, diff, distribution, formatted, formula, games, odds, sheet, starter_sheet, tables
 from probcalc.errors import LimitError, ProbcalcError
 from probcalc.exact.estimate import Estimate
 from probcalc.report.answers import Odds, Row
@@ -14,9 +14,15 @@ __all__ = [
     "Odds",
     "ProbcalcError",
     "Row",
+    "audit",
+    "check",
+    "diff",
     "distribution",
     "formatted",
+    "formula",
     "games",
     "odds",
+    "sheet",
+    "starter_sheet",
     "tables",
 ]

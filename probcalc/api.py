@@ -9,16 +9,25 @@ from probcalc import limits
 from probcalc.game import loading
 from probcalc.report import asking
 from probcalc.report import odds as _odds
-from probcalc.report.answers import Odds
+from probcalc.report.answers import THRESHOLDS, Odds
 from probcalc.report.asking import Question
 from probcalc.report.distribution import Distribution
 
 if TYPE_CHECKING:
+    from probcalc.report.audit import Audit
+    from probcalc.report.claims import Verdicts
+    from probcalc.report.diff import Diff
+    from probcalc.report.formulas import Formulas
     from probcalc.report.games import Catalogue
+    from probcalc.report.sheets import Card
     from probcalc.report.tables import Tables
 
 Place = str | PathLike[str]
 Named = Mapping[str, object] | None
+
+
+def _thresholds(*values: object) -> dict[str, object]:
+    return dict(zip(THRESHOLDS, values, strict=True))
 
 
 def odds(
@@ -32,13 +41,16 @@ def odds(
     depth: object = None,
     dialect: str | None = None,
     rules: Named = None,
+    sheet: Place | None = None,
+    foe: Place | None = None,
+    house_rules: bool = False,
     budget: int = 1,
     inputs: Named = None,
     **named: object,
 ) -> Odds:
     """The chances of a game's roll or chain, or of one or more dice expressions."""
-    thresholds = {"at_least": at_least, "at_most": at_most, "exactly": exactly}
-    question = Question(subject, roll, results, {**(inputs or {}), **named}, rules or {}, thresholds, depth, dialect)
+    given, thresholds = {**(inputs or {}), **named}, _thresholds(at_least, at_most, exactly)
+    question = Question(subject, roll, results, given, rules or {}, thresholds, depth, dialect, sheet, foe, house_rules)
     with limits.metered(budget):
         return asking.odds(question)
 
@@ -72,6 +84,90 @@ def tables(game: Place, /, *names: str, depth: object = None, rules: Named = Non
 
     with limits.metered(budget):
         return tables(loading.load(game, Path(), rules), names, depth)
+
+
+def diff(
+    subject: Place,
+    roll: str | None = None,
+    /,
+    *results: str,
+    to: Place | None = None,
+    at_least: object = None,
+    at_most: object = None,
+    exactly: object = None,
+    depth: object = None,
+    dialect: str | None = None,
+    rules: Named = None,
+    sheet: Place | None = None,
+    foe: Place | None = None,
+    house_rules: bool = False,
+    budget: int = 1,
+    inputs: Named = None,
+    **named: object,
+) -> "Diff":
+    """A game against its variant with these `rules`, or a game or expression against the one `to`."""
+    from probcalc.report.diff import diff
+
+    given, thresholds = {**(inputs or {}), **named}, _thresholds(at_least, at_most, exactly)
+    question = Question(subject, roll, results, given, rules or {}, thresholds, depth, dialect, sheet, foe, house_rules)
+    with limits.metered(budget):
+        return diff(question, to)
+
+
+def formula(
+    subject: Place,
+    roll: str | None = None,
+    /,
+    *result: str,
+    variable: str | None = None,
+    at_least: object = None,
+    at_most: object = None,
+    exactly: object = None,
+    depth: object = None,
+    dialect: str | None = None,
+    rules: Named = None,
+    budget: int = 1,
+    inputs: Named = None,
+    **named: object,
+) -> "Formulas":
+    """A result's closed form in `variable`, or, with none, an expression's generating function."""
+    from probcalc.report.formulas import formula
+
+    given, thresholds = {**(inputs or {}), **named}, _thresholds(at_least, at_most, exactly)
+    with limits.metered(budget):
+        return formula(Question(subject, roll, result, given, rules or {}, thresholds, depth, dialect), variable)
+
+
+def check(game: Place, /, *claims: str, rules: Named = None, inputs: Named = None, budget: int = 1) -> "Verdicts":
+    """The verdict on each of a game's claims, or on those named."""
+    from probcalc.report.claims import check
+
+    with limits.metered(budget):
+        return check(loading.load(game, rules=rules), claims, inputs)
+
+
+def audit(game: Place, /, *rolls: str, rules: Named = None, budget: int = 1) -> "Audit":
+    """Surprises in a game's rolls and chains, or in those named."""
+    from probcalc.report.audit import audit
+
+    with limits.metered(budget):
+        return audit(loading.load(game, rules=rules), rolls)
+
+
+def sheet(
+    file: Place, /, *, house_rules: bool = False, depth: object = None, rules: Named = None, budget: int = 1
+) -> "Card":
+    """Check a character sheet, and work out its odds card."""
+    with limits.metered(budget):
+        return asking.sheet(Question(None, rules=rules or {}, depth=depth, sheet=file, house_rules=house_rules))
+
+
+def starter_sheet(game: Place, /) -> str:
+    """The text of a legal sheet, to start a character from."""
+    from probcalc.game import sheets
+
+    with limits.metered():
+        return sheets.starter(loading.load(game))
 
 
 def formatted(

@@ -68,6 +68,11 @@ def scaled(limit: int) -> int:
     return limit * (meter.scale if meter else 1)
 
 
+def spent() -> int:
+    meter = _meter.get()
+    return meter.spent if meter else 0
+
+
 def spend(units: int) -> None:
     """Charge for work before doing it, so that a hopeless job is refused at once."""
     if (meter := _meter.get()) is None:

@@ -33,6 +33,12 @@ DICE = [
     option("exactly", "The chance of exactly N.", "N"),
     choice("dialect", f"Read dice as this roller does: {', '.join(DIALECTS)}.", list(DIALECTS), "ROLLER"),
 ]
+HOUSE_RULES = option("house-rules", "Accept a sheet that breaks the creation rules.")
+SHEETS = [
+    option("sheet", "Take inputs from this character sheet.", "FILE", type=click.Path()),
+    option("foe", "Take the foe_ inputs from this sheet.", "FILE", type=click.Path()),
+    HOUSE_RULES,
+]
 STYLE = [
     option("exact", "Show fractions in place of percentages."),
     option("digits", "Decimals to show. Default: 1.", "N", type=int),
@@ -58,10 +64,14 @@ def layout(options: Options) -> Layout:
     return asking.layout(figures, *map(options.get, ("digits", "across", "transpose", "cumulative", "group", "tail")))
 
 
-def question(options: Options, base: Path) -> Question:
+def _blank(options: Options, base: Path) -> Question:
     thresholds = {name: options.get(name) for name in THRESHOLDS}
-    blank = Question(None, rules=rules(options), thresholds=thresholds, depth=options.get("depth"), base=base)
-    return asking.from_words(options["words"], blank._replace(dialect=options.get("dialect")))
+    plain = {name: value for name, value in options.items() if name in Question._fields}
+    return Question(None, rules=rules(options), thresholds=thresholds, base=base, **plain)
+
+
+def question(options: Options, base: Path) -> Question:
+    return asking.from_words(options["words"], _blank(options, base))
 
 
 class Words(click.Command):
@@ -82,7 +92,30 @@ def _odds(options: Options, base: Path) -> object:
     return asking.odds(question(options, base))
 
 
+def _sheet(options: Options, base: Path) -> object:
+    if len(options["words"]) != 1:
+        raise ProbcalcError("name one character sheet. To get one, run `probcalc sheet --starter GAME`.")
+    return asking.sheet(_blank(options, base)._replace(sheet=options["words"][0]))
+
+
+def _diff(options: Options, base: Path) -> object:
+    from probcalc.report.diff import diff
+
+    return diff(question(options, base), options["to"])
+
+
+def _formula(options: Options, base: Path) -> object:
+    from probcalc.report.formulas import formula
+
+    return formula(question(options, base), options["in"])
+
+
+_TO = option("to", "The other game or expression.", "OTHER", type=click.Path())
+_IN = option("in", "The variable of the formula.", "NAME")
 QUESTIONS: dict[str, tuple[list[click.Option], Callable[[Options, Path], object]]] = {
-    "odds": ([RULE, DEPTH, *DICE, *STYLE, *SHAPE], _odds),
+    "odds": ([RULE, DEPTH, *DICE, *SHEETS, *STYLE, *SHAPE], _odds),
+    "diff": ([_TO, RULE, DEPTH, *DICE, *SHEETS, *STYLE, *SHAPE[1:]], _diff),
+    "formula": ([_IN, RULE, DEPTH, *DICE, *STYLE], _formula),
+    "sheet": ([HOUSE_RULES, RULE, DEPTH, *STYLE], _sheet),
 }
 """For each command that only asks, its options and the function that answers it."""

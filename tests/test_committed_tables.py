@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import probcalc
-from tests.oracle import games, printing
+from tests.oracle import chains, games, printing
 
 ROOT = Path(__file__).parent.parent
 BANDS = ("miss", "partial", "full", "exceptional")
@@ -27,6 +27,11 @@ def across(function, result, name, **fixed):
     return cell
 
 
+def level_race(row, place, header):
+    stat = row["stat"]
+    return [chains.level(stat), chains.polymorph_level(stat, stat, stat)][place]["steps"], "steps"
+
+
 TABLES = {
     "pbta": {
         "Moves": (["stat"], results(games.move, *BANDS)),
@@ -34,6 +39,15 @@ TABLES = {
         "Trouble for helpers": (["helpers"], results(games.move, "trouble")),
         "Changing form, then acting": (["form", "old"], results(games.polymorph, *BANDS[:3], "changed", "xp", stat=2)),
         "Rest": (["stat"], results(games.rest, "heal_0", "heal_1", "heal_2", "heal_3", "healed")),
+        "Mean rolls to gain a level": (["stat"], across(chains.level, "steps", "level")),
+        "Mean actions for a Polymorph to gain a level": (["form"], across(chains.polymorph_level, "steps", "stat")),
+        "Polymorph against everyone else": (["stat"], level_race),
+        "Mean nights to heal": (["stat"], across(chains.recovery, "steps", "lost")),
+        "Chance of death, by armor class": (["stat", "armor"], across(chains.danger, "dead", "within", miss_damage=2)),
+        "Mean rolls until death, by armor class": (
+            ["stat"],
+            across(chains.danger, "steps", "armor", miss_damage=2, scene=4),
+        ),
     },
     "pool": {
         "Chance of success": (["stat", "upgrades"], across(games.check, "success", "difficulty")),
@@ -58,6 +72,14 @@ TABLES = {
         "Chance of success if explosions are cut short": (
             ["stat", "upgrades"],
             across(games.check, "success", "depth", difficulty=20),
+        ),
+        "Duels won by the one who strikes first": (
+            ["stat", "upgrades"],
+            across(chains.duel, "win", "foe_upgrades", damage=3),
+        ),
+        "Mean checks up to the first failure, by heroic d20s to spend": (
+            ["stat", "upgrades"],
+            across(chains.effort, "steps", "uses", difficulty=10),
         ),
     },
 }
@@ -98,7 +120,7 @@ def faults(game, markdown, exact):
                 assert tuple(games.sizes(cells[len(keys)])) == games.pool_of(**build)
             for place, (top, cell) in enumerate(zip(header[first:], cells[first:], strict=True)):
                 want, result = expected(row, place, top)
-                digits = 3 if "cut short" in title else 1
+                digits = 3 if "cut short" in title else 2 if "first failure" in title else 1
                 if exact:
                     text = "may never end" if isinstance(want, float) else str(want)
                 else:

@@ -9,7 +9,7 @@ import probcalc
 from probcalc.cli import console
 from probcalc.errors import ProbcalcError, quoted, suggestion
 
-COMMANDS = ("odds", "games", "tables")
+COMMANDS = ("odds", "games", "tables", "sheet", "diff", "check", "audit", "formula")
 
 
 class _Commands(click.Group):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from probcalc.errors import ProbcalcError
-from probcalc.game import loading
+from probcalc.game import loading, shipped
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -18,7 +18,7 @@ def words(ctx: click.Context, _: click.Parameter, typed: str) -> "list[Completio
     before, name = list(ctx.params.get("words") or ()), ctx.command.name
     found: list[str] = []
     if name not in ("sheet", "sync") and (not before or name == "tables"):
-        found = list(loading.shipped())
+        found = list(shipped.names())
     elif name in ("odds", "diff", "formula"):
         with suppress(ProbcalcError):
             game = loading.load(before[0])

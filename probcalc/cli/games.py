@@ -25,4 +25,4 @@ def command(given: Options) -> int:
       probcalc games
       probcalc games pool
     """
-    return output.answer(given, _ask)[1]  # type: ignore[no-any-return]
+    return output.answer(given, _ask)

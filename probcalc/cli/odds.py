@@ -22,4 +22,4 @@ def command(given: Options) -> int:
       probcalc odds 'd6! + d8! >= 10'
       probcalc odds 2d6 d12
     """
-    return output.answer(given, _ASK)[1]  # type: ignore[no-any-return]
+    return output.answer(given, _ASK)

@@ -37,8 +37,10 @@ def format_of(given: Options, default: str = "text") -> str:
     return given.get("format") or next((f for f, known in formats.EXTENSIONS.items() if known == ending), default)
 
 
-def answer(given: Options, ask: Callable[[Options, Path], object]) -> Any:
-    """Ask, and print the answer or write it to --out. Gives the answer and the exit status."""
+def answer(
+    given: Options, ask: Callable[[Options, Path], object], holds: Callable[[Any], bool] = lambda _: True
+) -> int:
+    """Ask, print the answer or write it to --out, and give the exit status."""
     if given["check"] and not given["out"]:
         raise ProbcalcError("--check compares a file with the answer. Name the file with --out.")
     format, layout = format_of(given), options.layout(given)
@@ -46,9 +48,9 @@ def answer(given: Options, ask: Callable[[Options, Path], object]) -> Any:
         found = ask(given, Path())
         text = formats.write(found, format, layout, Screen() if given["out"] else console.screen())
     if given["out"]:
-        return found, deliver({Path(given["out"]): text}, given["check"])
+        return deliver({Path(given["out"]): text}, given["check"]) or int(not holds(found))
     console.say(text, document=format != "text")
-    return found, 0
+    return int(not holds(found))
 
 
 def deliver(texts: Mapping[Path, str], check: bool) -> int:

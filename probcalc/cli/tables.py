@@ -7,7 +7,7 @@ import click
 from probcalc import api, files, options
 from probcalc.cli import console, output
 from probcalc.errors import ProbcalcError
-from probcalc.game import loading
+from probcalc.game import shipped
 from probcalc.options import Options
 from probcalc.render import formats
 
@@ -37,7 +37,7 @@ def command(given: Options) -> int:
     with console.working(given["budget"]):
         answers = [
             api.tables(game, *given["table"], depth=given["depth"], rules=options.rules(given))
-            for game in dict.fromkeys(given["words"] or loading.core())
+            for game in dict.fromkeys(given["words"] or shipped.core())
         ]
         if folder:
             texts = [part for answer in answers for part in formats.files_of(answer, format, layout).items()]

@@ -12,6 +12,8 @@ from probcalc.errors import LimitError, ProbcalcError, Span, quoted
 from probcalc.exact.estimate import Estimate
 from probcalc.exact.tails import Unsettled
 
+FEW = 16
+"""A term with fewer values than this is cheap to take case by case."""
 EXPLODES = ("explodes",)
 """Noted when any die explodes."""
 
@@ -41,7 +43,18 @@ Failures = dict[tuple[Operand, ProbcalcError], None]
 
 
 class StillOpen(Exception):
-    """An input that was left open is needed as a plain number."""
+    """An input that was left open is needed as a plain number. The argument, if any, is the term that needs it."""
+
+    def names(self) -> list[Term]:
+        """The open inputs that keep the term from having a few known values."""
+        waiting = [term for term in self.args if isinstance(term, Term)]
+        found: dict[Term, None] = {}
+        while waiting:
+            if (term := waiting.pop()) not in found:
+                found[term] = None
+                endless = [arg for arg in term.args if terms.sources_of(arg) & FREE and not arg.finite]
+                waiting += endless or [arg for arg in term.args if terms.sources_of(arg) & FREE]
+        return [term for term in found if term.op == "variable"]
 
 
 class Binder:
@@ -126,12 +139,12 @@ class Binder:
         """`use` something that must be known outright, for each value that a roll may give it."""
         if not isinstance(term, Term):
             return use(term)
-        if term.sources & FREE:
-            raise StillOpen
+        if term.sources & FREE and not (term.whole and term.op != "merge" and term.high - term.low < FEW):
+            raise StillOpen(term)
         if term.sources & OF_DIE:
             raise ProbcalcError("this cannot depend on the die being read. Use it in a comparison instead.", span)
         try:
-            values = sorted(self.solver.weights(term).of)
+            values = range(term.low, term.high + 1) if term.sources & FREE else sorted(self.solver.weights(term).of)
         except Unsettled:
             advice = "Limit it with min(..., 20), or cut the explosions with --depth."
             raise ProbcalcError(f"this has no largest value, and one is needed here. {advice}", span) from None
@@ -155,6 +168,8 @@ class Binder:
     def truth(self, value: Value, span: Span) -> Operand:
         number = self.number(value, span)
         if not terms.is_whole(number) or terms.low_of(number) < 0 or terms.high_of(number) > 1:
+            if terms.sources_of(number) & FREE:
+                raise StillOpen(number)
             raise ProbcalcError(
                 f"expected yes or no, and this is a number. Compare it, as in {span.written} >= 1.", span
             )

@@ -30,6 +30,8 @@ class Folder:
         self.steps = [_step(reading, cap) for reading, cap in zip(self.readings, self.caps, strict=True)]
         self.empty = tuple(0 if r.kind == "sum" else () if r.kind in HANDS else None for r in self.readings)
         self.cost = 4 + sum(8 if reading.kind in HANDS else 2 for reading in self.readings)
+        self.by_value = [dice.mentions(reading.each, VALUE) for reading in self.readings]
+        self.lifted: dict[tuple[int, Any], Any] = {}
         self.chains: dict[tuple[Stage, Views], Weights[Any]] = {}
 
     def join(self, a: State, b: State) -> State:
@@ -55,11 +57,21 @@ class Folder:
             assert rolled is not None
             reading, cap = self.readings[place], self.caps[place]
             if reading.kind not in HANDS:
-                state[place] = min(dice.about(reading.each, rolled), cap)
+                state[place] = min(self.about(place, rolled), cap)
             else:
                 value = min(rolled[0], cap)
                 state[place] = ((value, NO_DIE, value) if reading.each is VALUE else (value, *rolled[1:]),)
         return tuple(state)
+
+    def about(self, place: int, rolled: Rolled) -> Any:
+        """Exploded dice have many values and few faces, so an expression about the face is worked out once."""
+        each = self.readings[place].each
+        if each is VALUE:
+            return rolled[0]
+        key = place, rolled if self.by_value[place] else rolled[2]
+        if key not in self.lifted:
+            self.lifted[key] = dice.about(each, rolled)
+        return self.lifted[key]
 
     def follow(self, rolled: Rolled | None, views: Views) -> Weights[State]:
         """What one die gives. Readings that share its next stage share that stage's rolls."""

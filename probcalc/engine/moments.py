@@ -20,8 +20,10 @@ def mean(solver: Solver, term: Operand) -> Fraction:
     if term.op == "sum":
         parts = zip(term.args, term.data[1], strict=True)
         return sum((scale * mean(solver, arg) for arg, scale in parts), Fraction(term.data[0]))
-    if term.op == "read" and (die := _one_die(solver, term)):
-        return Fraction(term.data.source.number * die[0])
+    if term.op == "read" and (blast := readings.explosion(term.data)):
+        return blast.mean() * int(term.data.source.number)
+    if term.op == "read" and term.data.kind == "sum" and term.finite:
+        return moment(solver.weights(readings.read(term.data.one_die()))) * int(term.data.source.number)
     if term.op == "product" and terms.independent(term.args):
         return prod((mean(solver, arg) for arg in term.args), start=Fraction(1))
     if term.op == "pick" and not any(term.args[0].sources & terms.sources_of(arg) for arg in term.args[1:]):

@@ -5,8 +5,8 @@ from math import inf, lcm
 from typing import Any, NamedTuple
 
 from probcalc.engine import dice, terms
-from probcalc.engine.dice import VALUE, Rolled, Source, Stage
-from probcalc.engine.terms import Edge, Operand, Term
+from probcalc.engine.dice import VALUE, Die, Rolled, Source, Stage
+from probcalc.engine.terms import OF_DIE, Edge, Operand, Term
 from probcalc.exact.polynomials import Polynomial
 from probcalc.exact.sums import Explosion
 from probcalc.exact.weights import Weights, certain
@@ -50,9 +50,15 @@ def read(reading: Reading) -> Operand:
     bits = source.bit | terms.sources_of(source.number)
     if kind in HANDS:
         return terms.make("read", None, (), reading, *dice.value_bounds(source, stages), True, bits)
+    if stages and stages[-1].compound and reading.each is not VALUE and not dice.mentions(reading.each, VALUE):
+        return read(reading._replace(stages=stages[:-1]))  # an explosion changes only a die's value
     if kind != "sum" and source.number == 1 and reading.single:
         return read(reading.one_die())
-    each = reading.narrowed()
+    each = (
+        terms.variable("value", OF_DIE, *dice.value_bounds(source, stages), True)
+        if reading.each is VALUE
+        else reading.narrowed()
+    )
     if not isinstance(each, Term) and (kind != "sum" or reading.single or not each):
         return terms.multiply(each, source.number) if kind == "sum" else each
     low, high = terms.low_of(each), terms.high_of(each)
@@ -76,15 +82,15 @@ def explosion(reading: Reading) -> Explosion | None:
     """What each die adds to a sum, if it explodes and the kernel for sums can take it."""
     if reading.kind != "sum" or not reading.stages:
         return None
-    return _explosion(reading.source._replace(bit=0, number=1), reading.stages, reading.each)
+    return _explosion(reading.source.die, reading.source.start, reading.stages, reading.each)
 
 
 @lru_cache(maxsize=64)
-def _explosion(source: Source, stages: tuple[Stage, ...], each: Operand) -> Explosion | None:
+def _explosion(die: Die, start: Rolled | None, stages: tuple[Stage, ...], each: Operand) -> Explosion | None:
     place = next((place for place, stage in enumerate(stages) if stage.action == "explode"), None)
     if place is None:
         return None
-    stage, later, die = stages[place], stages[place + 1 :], source.die
+    stage, later, source = stages[place], stages[place + 1 :], Source(0, die, 1, start)
     if stage.compound and (later or each is not VALUE):
         return None
     if (
@@ -94,7 +100,7 @@ def _explosion(source: Source, stages: tuple[Stage, ...], each: Operand) -> Expl
         and not (source.start or die.custom or stage.penetrate)
     ):
         stop, go = dict.fromkeys(range(1, die.sides), 1), {die.sides: 1}
-        return Explosion(stop, go, stop, go, stage.amount)
+        return Explosion(stop, go, stop, go, stage.amount, die.sides)
 
     def split(rolls: Weights[Rolled | None], less: int) -> tuple[Polynomial, Polynomial]:
         amounts = {

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
 from probcalc.engine import dice, pools, terms
-from probcalc.engine.binder import EXPLODES, Binder, StillOpen, Value
+from probcalc.engine.binder import EXPLODES, Binder, Value
 from probcalc.engine.dice import NO_DIE, VALUE, Die, Rolled, Source, Stage
 from probcalc.engine.hands import Selection
 from probcalc.engine.pools import Batch, Kept, Member, Pool
@@ -31,10 +31,10 @@ def roll(scope: "Scope", node: Dice) -> Value:
         return binder.each_whole(sides, node.sides.span, 1, lambda n: batch(binder, Die(n), number, node.span))
 
     number = scope.number(node.number)
-    if isinstance(number, Term) and number.sources == FREE:
-        if number.low < 1 or not number.whole or any(arg.args for arg in number.args):
-            raise StillOpen
-        return of_size(number)
+    if isinstance(number, Term) and number.sources == FREE and number.whole and number.low >= 1:
+        linear = number.op == "sum" and len(number.args) == 1 and number.args[0].op == "variable"
+        if linear or number.op == "variable":
+            return of_size(number)
     return binder.each_whole(number, node.number.span, 0, of_size)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from probcalc import limits
 from probcalc.engine import terms
-from probcalc.engine.binder import Binder, Choice, Failures, Record, Value, described
+from probcalc.engine.binder import Binder, Choice, Entries, Failures, Record, Value, described
 from probcalc.engine.functions import FUNCTIONS
 from probcalc.engine.pools import Member, Pool
 from probcalc.engine.rolling import modify, roll
@@ -134,6 +134,9 @@ def _is_word(value: Value) -> bool:
 
 
 def _attribute(base: Value, node: Attribute) -> Value:
+    if isinstance(base, Entries):
+        by_name = {record.get("name"): record for record in base.records}
+        base = Record(by_name, by_name.__getitem__)
     if not isinstance(base, Record):
         raise ProbcalcError(f"this is {described(base)}, which has no part named {quoted(node.name)}.", node.span)
     if node.name not in base.names:

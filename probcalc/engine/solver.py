@@ -64,7 +64,7 @@ class Solver:
         needs = windows.needs(term, low, high)
         if term.op == "sum":
             return self.sum(term, needs, low, high)
-        if term.op in ("fold", "pattern") and (found := self.pool(term, needs)):
+        if term.op in ("fold", "pattern") and (found := self.pool(term, needs, high)):
             return found
         parts = [self.weights(arg, *window) for arg, window in zip(term.args, needs, strict=True)]
         if term.op == "at least":
@@ -133,10 +133,10 @@ class Solver:
             return blast.series(), source.number
         if source.number == 1 or not term.finite:
             return None
-        die: Weights[int] = self.weights(readings.read(reading.one_die())).reduced()
+        die = self.weights(readings.read(reading.one_die())).reduced()
         if max(die.of) - min(die.of) > 20 * len(die.of) + 100:
             return None
-        return sums.series_of(die if scale == 1 else die.map(int.__neg__)), source.number
+        return sums.series_of(die if scale == 1 else die.map(neg)), source.number
 
     def sum(self, term: Term, needs: list[windows.Window], low: Edge, high: Edge) -> Weights[Any]:
         constant, scales = term.data
@@ -152,7 +152,8 @@ class Solver:
             raise Unsettled
         if term.low == -inf:
             return self.weights(terms.negate(term), -high, -low).map(neg)
-        groups, parts = [], []
+        groups = []
+        parts: list[Weights[Any]] = []
         for arg, scale, window in zip(term.args, scales, needs, strict=True):
             if group := self.series(arg, scale):
                 groups.append(group)
@@ -185,7 +186,7 @@ class Solver:
             return None
         return mechanics.PlainPool([(self.weights(one, -inf, high), count) for one, count in found[0]], found[1])
 
-    def pool(self, term: Term, needs: list[windows.Window]) -> Weights[Any] | None:
+    def pool(self, term: Term, needs: list[windows.Window], high: Edge) -> Weights[Any] | None:
         """A reading of whole pools that nothing else reads."""
         if term.op == "fold" and term.data[0] != "sum":
             return None
@@ -201,8 +202,10 @@ class Solver:
         if each is VALUE and len(pool.dice) == len(selections) == 1 and max(die.of) - min(die.of) < 50 * len(die.of):
             keep = selections[0].size(count)
             if selections[0].highest != selections[0].drop:
-                return keeping.keep_highest(die.map(int), count, keep)
-            return keeping.keep_highest(die.map(lambda value: -int(value)), count, keep).map(neg)
+                return keeping.keep_highest(die.map(int), count, keep, min(high, keep * max(die.of)))
+            return keeping.keep_highest(die.map(lambda value: -int(value)), count, keep, -keep * int(min(die.of))).map(
+                neg
+            )
         return mechanics.kept_sum(pool, lambda value: dice.about(each, (value, NO_DIE, value))).map(plain)
 
 
@@ -210,7 +213,10 @@ def _window(term: Term, low: Edge, high: Edge) -> windows.Window:
     """A window at least this wide, from a coarse grid so that neighbouring questions share it."""
     if term.finite:
         low, span = term.low, term.high - term.low
-        if span < 200 or term.op not in ("sum", "read") or 2 * (high - low) > span:
+        worth_cutting = (
+            span > 2000 if term.op == "fold" else term.op in ("sum", "read") and 2 * (high - low) < span > 200
+        )
+        if not worth_cutting:
             return windows.within(term, -inf, inf)
     low, high = windows.within(term, low, high)
     if term.low != -inf:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from math import ceil, floor, inf
+from operator import attrgetter, mul
 from typing import Any
 
 from probcalc import limits
@@ -25,6 +26,7 @@ FIRST_SOURCE = 4
 
 _HUGE = 10**limits.VALUE_DIGITS
 _serials = count()
+_SERIAL = attrgetter("serial")
 
 
 class Term:
@@ -111,10 +113,10 @@ def linear(parts: Iterable[tuple[Number, Operand]], constant: Number = 0) -> Ope
     if not args:
         return constant
     if len(args) > 1:
-        args.sort(key=lambda arg: arg.serial)
+        args.sort(key=_SERIAL)
     elif not constant and scales[args[0]] == 1:
         return args[0]
-    factors = tuple([_checked(scales[arg]) for arg in args])
+    factors = tuple([1 if (scale := scales[arg]) == 1 else _checked(scale) for arg in args])
     low: Edge = _checked(constant)
     high: Edge = low
     whole = isinstance(constant, int)
@@ -127,7 +129,9 @@ def linear(parts: Iterable[tuple[Number, Operand]], constant: Number = 0) -> Ope
 
 
 def _resum(args: Sequence[Operand], data: tuple[Number, tuple[Number, ...]]) -> Operand:
-    return linear(zip(data[1], args, strict=True), data[0])
+    if Term in map(type, args):
+        return linear(zip(data[1], args, strict=True), data[0])
+    return plain(sum(map(mul, data[1], args), data[0]))
 
 
 def _checked(number: Number) -> Number:
@@ -233,6 +237,10 @@ def _bare(x: Term, against: Number) -> tuple[Term, Number, bool]:
     if scale == 1 and not constant:
         return x, against, False
     by = scale if scale in (1, -1) else 1 / Fraction(scale)
+    if scale == 1 and len(scales) > 1:
+        whole = x.whole or all(arg.whole and size.denominator == 1 for arg, size in zip(x.args, scales, strict=True))
+        low, high = x.low - constant, x.high - constant
+        return make("sum", _resum, x.args, (0, scales), low, high, whole, 0), plain(against - constant), False
     bare = x.args[0] if len(scales) == 1 else linear(((by, x),), -by * constant)
     assert isinstance(bare, Term)
     return bare, plain((against - constant) * by), scale < 0

@@ -27,8 +27,8 @@ def best(dice: Dice, highest: bool = True) -> Weights[Number]:
     return Weights({value: now - before for value, now, before in steps if now != before}, reached[-1])
 
 
-def keep_highest(die: Weights[int], count: int, keep: int) -> Weights[int]:
-    """The sum of the highest `keep` of `count` like dice, for 0 < keep <= count.
+def keep_highest(die: Weights[int], count: int, keep: int, ceiling: int) -> Weights[int]:
+    """The sum of the highest `keep` of `count` like dice, for 0 < keep <= count, cut at `ceiling`.
 
     Let t be the lowest kept value, and j < keep the number of dice above it. With U(x) the
     generating function of the faces above t, and c(t, j) from `_ties`, the sum has
@@ -40,11 +40,11 @@ def keep_highest(die: Weights[int], count: int, keep: int) -> Weights[int]:
     For NdS that costs about S keep^2 / 2 products.
     """
     low, size = min(die.of), count * die.total.bit_length()
-    length = keep * (max(die.of) - low) + 1
+    length = max(0, min(keep * max(die.of) + 1, ceiling) - keep * low)
     limits.reserve(length + keep * len(die.of), size)
     limits.spend_products(keep * length, size)
     runs = list(_runs({value - low: weight for value, weight in die.of.items()}, count, keep, size))
-    out = [0] * (length + keep)
+    out = [0] * length
     for j in reversed(range(keep)):
         limits.spend(1)
         for first, weight, powers, ties in runs:
@@ -53,13 +53,16 @@ def keep_highest(die: Weights[int], count: int, keep: int) -> Weights[int]:
                 stride = keep - i
                 for exponent, coefficient in powers[i].items():
                     at, scale = first * stride + j - i + exponent, factor * coefficient
-                    for ways in column:
+                    for ways in (
+                        column if at + stride * len(column) < length else column[: max(0, -((at - length) // stride))]
+                    ):
                         out[at] += ways * scale
                         at += stride
                 factor = factor * (j - i) // ((i + 1) * weight)
         if j:
             out = list(accumulate(out))
-    return Weights({v: w for v, w in enumerate(out[:length], keep * low) if w}, die.total**count)
+    out.append(die.total**count - sum(out))
+    return Weights({value: weight for value, weight in enumerate(out, keep * low) if weight}, die.total**count)
 
 
 def _runs(

@@ -59,7 +59,10 @@ def multiply(weights: list[int], by: Polynomial, length: int) -> list[int]:
                 scaled = {1: weights}
             scaled[size] = [size * weight for weight in weights[:length]]
         end = shift + len(scaled[size])
-        out[shift:end] = map(add if coefficient > 0 else sub, out[shift:end], scaled[size])
+        if shift == 0 and coefficient > 0 and shift == next(iter(by)):
+            out[:end] = scaled[size][:length]
+        else:
+            out[shift:end] = map(add if coefficient > 0 else sub, out[shift:end], scaled[size])
     return out
 
 
@@ -69,12 +72,13 @@ def divide(weights: list[int], by: Polynomial) -> list[int]:
         return list(accumulate(weights))
     first = by[0]
     rest = [(shift, -coefficient) for shift, coefficient in by.items() if shift]
-    out = [0] * max(by)
     if len(rest) == 1 and rest[0][1] == 1:
-        back = -rest[0][0]
-        for weight in weights:
-            out.append((weight + out[back]) // first)
-    else:
-        for weight in weights:
-            out.append((weight + sum([scale * out[-shift] for shift, scale in rest])) // first)
+        out, stride = weights[:], rest[0][0]
+        for start in range(min(stride, len(out))):
+            last = 0
+            out[start::stride] = [last := (weight + last) // first for weight in out[start::stride]]
+        return out
+    out = [0] * max(by)
+    for weight in weights:
+        out.append((weight + sum([scale * out[-shift] for shift, scale in rest])) // first)
     return out[max(by) :]

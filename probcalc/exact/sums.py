@@ -13,10 +13,12 @@ is linear in the number of totals.
 """
 
 from fractions import Fraction
+from itertools import compress
 from math import gcd, prod
 from typing import NamedTuple
 
 from probcalc import limits
+from probcalc.exact import packed
 from probcalc.exact import polynomials as poly
 from probcalc.exact.polynomials import ONE_LESS_X, Polynomial
 from probcalc.exact.weights import Weights
@@ -33,6 +35,8 @@ class Series(NamedTuple):
     total: int
     endless: bool = False
     symmetric: bool = False
+    fair: tuple[int, int] | None = None
+    """The sides and the depth, if this is simply a fair die that explodes on its top face, and is cut."""
 
     @property
     def span(self) -> int:
@@ -41,6 +45,16 @@ class Series(NamedTuple):
 
 def fair_die(sides: int) -> Series:
     return Series(1, {0: 1, sides: -1}, (ONE_LESS_X,), sides, symmetric=True)
+
+
+def _exploding_die(sides: int, depth: int | None) -> Series:
+    """`Explosion.series` multiplied out for the commonest die."""
+    bottom = (ONE_LESS_X, {0: sides, sides: -1})
+    if depth is None:
+        return Series(1, {0: 1, sides - 1: -1}, bottom, 1, endless=True)
+    total, last = sides ** (depth + 1), sides * (depth + 1)
+    ends = {last - 1: sides, last: -sides - 1, last + sides: 1}
+    return Series(1, {0: total, sides - 1: -total} | ends, bottom, total, fair=(sides, depth))
 
 
 def series_of(weights: Weights[int]) -> Series:
@@ -69,6 +83,8 @@ class Explosion(NamedTuple):
     stop: Polynomial
     go: Polynomial
     depth: int | None
+    sides: int = 0
+    """Set if this is simply a fair die that explodes on its top face."""
 
     @property
     def denominator(self) -> Polynomial:
@@ -77,6 +93,8 @@ class Explosion(NamedTuple):
     def series(self) -> Series:
         """With s faces the extra rolls make stop/(s - go), or, cut at depth d,
         (stop (s^d - go^d)/(s - go) + go^d) / s^d."""
+        if self.sides:
+            return _exploding_die(self.sides, self.depth)
         faces = sum(self.stop.values()) + sum(self.go.values())
         total = sum(self.first_stop.values()) + sum(self.first_go.values())
         below, extra, scale = self.denominator, self.stop, 1
@@ -89,6 +107,11 @@ class Explosion(NamedTuple):
         common = gcd(total, *top.values())
         top = {exponent: weight // common for exponent, weight in top.items()}
         return _sparsest(top, (below,), total // common)._replace(endless=True)
+
+    def mean(self) -> Fraction:
+        if self.sides and self.depth is None:
+            return Fraction(self.sides * (self.sides + 1), 2 * self.sides - 2)
+        return self.moments()[0]
 
     def moments(self) -> tuple[Fraction, Fraction]:
         """The mean and the mean square. Extra rolls X obey X = roll + (X if it goes on else 0)."""
@@ -134,21 +157,41 @@ def add_up(groups: list[tuple[Series, int]], ceiling: int | None = None) -> Weig
         return Weights({low + length: 1}, 1)
     size = sum(n * d.total.bit_length() + _levels(d, n, length) * _base(d).bit_length() for d, n in groups)
     limits.reserve(length, size * 3 // 4)
-    scale = prod(_base(die) ** _levels(die, count, length) for die, count in groups)
-    total = scale * prod(die.total**count for die, count in groups)
-
-    many = [(die, count) for die, count in groups if count >= _MANY]
-    few = [die for die, count in groups if count < _MANY for _ in range(count)]
-    weights = _powers(many, scale, length, size) if many else [scale]
-    for die in sorted(few, key=lambda die: (die.endless, len(die.top) < len(weights), -len(die.top), die.span)):
-        reach = length if die.endless else min(length, len(weights) + die.span)
-        passes = len(die.top) * min(reach, len(weights)) + reach * 3 * sum(map(len, die.bottom))
-        limits.spend_products(passes, size, poly.bits(die.top) // 2)
-        weights = _add_one(weights, die, reach)
-    out = {value: weight for value, weight in enumerate(weights, low) if weight}
+    fair = [die.fair for die, count in groups if die.fair and count < _MANY for _ in range(count)]
+    if len(fair) == sum(count for _, count in groups) and 0 < size * length < packed.MOST_BITS:
+        # A cut that lies past the ceiling changes nothing below it.
+        cut = [(sides, min(depth, length // sides + 1)) for sides, depth in fair]
+        weights, total = packed.add_exploding(cut, length)
+    else:
+        weights, total = _by_recurrence(groups, length, size)
+    out = dict(compress(enumerate(weights, low), weights))
     if length != whole and (beyond := total - sum(weights)):
         out[low + length] = beyond
     return Weights(out, total)
+
+
+def _by_recurrence(groups: list[tuple[Series, int]], length: int, size: int) -> tuple[list[int], int]:
+    many = [(die, count) for die, count in groups if count >= _MANY]
+    few = [die for die, count in groups if count < _MANY for _ in range(count)]
+    weights = _powers(many, _scale(many, length), length, size) if many else [1]
+    # The endless factors come last, since they make the list long and its numbers large.
+    parts = [die._replace(bottom=die.bottom[:-1]) if die.endless else die for die in few]
+    for die in sorted(parts, key=lambda die: (len(die.top) < len(weights), -len(die.top), die.span)):
+        reach = min(length, len(weights) + die.span)
+        passes = len(die.top) * min(reach, len(weights)) + reach * 3 * sum(map(len, die.bottom))
+        limits.spend_products(passes, size, poly.bits(die.top) // 2)
+        weights = _add_one(weights, die, reach)
+    if endless := [(die, 1) for die in few if die.endless]:
+        limits.spend_products(4 * length * sum(len(die.bottom[-1]) for die, _ in endless), size)
+        weights = poly.multiply(weights, {0: _scale(endless, length)}, length)
+        for die, _ in endless:
+            weights = poly.divide(weights, die.bottom[-1])
+    return weights, _scale([*many, *endless], length) * prod(die.total**count for die, count in groups)
+
+
+def _scale(groups: list[tuple[Series, int]], length: int) -> int:
+    """A number by which the first `length` chances of endless dice become whole."""
+    return prod(_base(die) ** _levels(die, count, length) for die, count in groups)
 
 
 def _add_one(weights: list[int], die: Series, reach: int) -> list[int]:

@@ -52,20 +52,24 @@ def tail_of_sum(tails: Iterable[Tail]) -> Tail:
     return Tail(sum(tail.start for tail in listed), tuple(f for tail in listed for f in tail.factors))
 
 
-def tail_of_extremes(tails: Sequence[Tail]) -> Tail:
-    """The tail of any polynomial in these dice's chances to exceed a value, such as the highest's.
-
-    Over a common period each chance is a sum of terms k^(m-1) r^k, and products of such terms have
-    the products of the ratios r.
-    """
+def common_period(tails: Sequence[Tail]) -> tuple[int, list[Counter[Fraction]]]:
+    """A period over which each tail's chances are sums of terms k^j r^k, and each tail's ratios r."""
     if any(len(factor) != 2 for tail in tails for factor in tail.factors):
         raise Unsettled
     period = lcm(*(max(factor) for tail in tails for factor in tail.factors))
     if period > _MOST_TERMS:
         raise Unsettled
+    return period, [Counter(Fraction(-f[max(f)], f[0]) ** (period // max(f)) for f in tail.factors) for tail in tails]
+
+
+def tail_of_extremes(tails: Sequence[Tail]) -> Tail:
+    """The tail of any polynomial in these dice's chances to exceed a value, such as the highest's.
+
+    Products of terms k^j r^k have the products of their ratios.
+    """
+    period, each = common_period(tails)
     ratios = Counter({Fraction(1): 1})
-    for tail in tails:
-        own = Counter(Fraction(-f[max(f)], f[0]) ** (period // max(f)) for f in tail.factors)
+    for own in each:
         limits.spend(5 * len(own) * len(ratios))
         for (ratio, order), (by, more) in [(a, b) for a in ratios.items() for b in own.items()]:
             ratios[ratio * by] = max(ratios[ratio * by], order + more - 1)

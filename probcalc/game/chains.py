@@ -8,9 +8,10 @@ from typing import Any
 
 from probcalc import limits
 from probcalc.engine import terms
-from probcalc.engine.binder import Binder, Record, Value
+from probcalc.engine.binder import FEW, Binder, Record, Value
 from probcalc.engine.scope import Scope
-from probcalc.engine.terms import Operand, Term
+from probcalc.engine.stencils import Stencil
+from probcalc.engine.terms import FREE, Operand, Term
 from probcalc.errors import LimitError, ProbcalcError
 from probcalc.exact import markov
 from probcalc.exact.tails import Unsettled
@@ -22,32 +23,36 @@ from probcalc.language import tree
 State = tuple[Any, ...] | str
 """The values of the state's names, or the name of an end."""
 
-QUICK_STEPS = 1_000
-_QUICK_PRODUCTS = 1_500_000
+Tables = dict[Any, tuple[dict[str, Any] | None, dict[Any, None]]]
+"""For each roll that a chain has made, the columns of its joint results, and the notes that it raised."""
+
+_QUICK_STEPS, _QUICK_WORK = 1_000, 600_000
 
 
 class _Stepper(Play):
     """Makes each distinct roll once, and then draws its results from a table: states repeat their rolls."""
 
-    def __init__(self, play: Play, chain: Roll) -> None:
+    def __init__(self, play: Play, chain: Roll, tables: Tables) -> None:
         super().__init__(play.game, play.depth, play.solver)
         nodes = [*chain.lets.values(), *chain.start.values(), *chain.next.values()]
         nodes += [result.node for result in chain.results.values() if result.node]
         nodes += [statement.test for statement in (*chain.assumes, *chain.requires) if statement.test]
         self.read = {part.name for node in nodes for part in tree.walk(node) if isinstance(part, tree.Attribute)}
         self.play, self.noted = play, dict[Any, None]()
-        self.tables: dict[Any, dict[str, Any] | None] = {}
+        self.tables, self.chain = tables, chain.name
 
     def splits(self, term: Term) -> bool:
-        return term.finite and term.high - term.low < 16
+        return bool(term.sources & FREE or term.high - term.low < FEW)
 
     def outcome(self, binder: Binder, roll: Roll, given: Given) -> Value:
-        key = (roll.name, *given.values())
+        key = (self.chain, self.depth, roll.name, *given.values())
         if Term in map(type, key) or not self.read.isdisjoint(roll.labels):
             return self.play.outcome(binder, roll, given)
         if key not in self.tables:
             self.tables[key] = self.table(roll, given)
-        if (columns := self.tables[key]) is None:
+        columns, noted = self.tables[key]
+        self.noted |= noted
+        if columns is None:
             return self.play.outcome(binder, roll, given)
         bit = binder.new_source()
 
@@ -57,21 +62,20 @@ class _Stepper(Play):
 
         return Record(roll.results, draw)
 
-    def table(self, roll: Roll, given: Given) -> dict[str, Any] | None:
+    def table(self, roll: Roll, given: Given) -> tuple[dict[str, Any] | None, dict[Any, None]]:
         binder, names = self.binder(), [name for name in roll.results if name in self.read]
         scope = self.play.open(binder, roll, given)
         joint = terms.together([scope.lookup(f".{name}") for name in names])
         binder.raise_failures()
-        self.noted |= binder.noted
         try:
             rows = self.solver.weights(joint).reduced()
         except Unsettled:
-            return None
+            return None, binder.noted
         columns = zip(names, zip(*rows.of, strict=True), strict=True)
         return {
             name: ((rows, place), min(values), max(values), all(map(terms.is_whole, values)))
             for place, (name, values) in enumerate(columns)
-        }
+        }, binder.noted
 
 
 def _clamped(x: Operand, reach: int) -> Operand:
@@ -81,13 +85,14 @@ def _clamped(x: Operand, reach: int) -> Operand:
 class Run:
     """One chain with one set of inputs."""
 
-    def __init__(self, play: Play, chain: Roll, given: Given) -> None:
-        self.chain, self.given, self.play = chain, given, _Stepper(play, chain)
+    def __init__(self, play: Play, chain: Roll, given: Given, tables: Tables) -> None:
+        self.chain, self.given, self.play = chain, given, _Stepper(play, chain, tables)
         self.ends = {name: result.node for name, result in chain.results.items() if result.node}
         self.noted = self.play.noted
         self.moves: dict[State, Weights[State]] = {}
         self._landed: dict[tuple[Any, ...], State] = {}
         self._curve: list[tuple[dict[State, int], int]] = []
+        self._stepping, self._ending = (Stencil(len(chain.start), rule) for rule in (self._next, self._ended))
         self._explore()
         self._unfolding = markov.unfold(self.start, self.moves)
 
@@ -116,18 +121,22 @@ class Run:
             "Bound it with min(...) or max(...), end the chain sooner, or raise the budget, as in --budget 10.",
         )
 
-    def _step(self, state: tuple[Any, ...]) -> Weights[State]:
-        """Where a state leads. The empty state leads to the start, which may itself be rolled."""
+    def _next(self, state: Sequence[Operand]) -> tuple[Binder, list[Operand]]:
+        """The values after a step. The empty state leads to the start, which may itself be rolled."""
         chain, binder = self.chain, self.play.binder()
-        named = dict(zip(chain.start, state, strict=False))
-        scope = (
-            self.play.open(binder, chain, {**self.given, **named}) if state else self.play.scope(binder, self.given, {})
-        )
+        known: dict[str, Any] = {**self.given, **dict(zip(chain.start, state, strict=False))}
+        scope = self.play.open(binder, chain, known) if state else self.play.scope(binder, known, {})
         nodes = chain.next if state else chain.start
-        values = [scope.number(nodes[name]) if name in nodes else named[name] for name in chain.start]
-        binder.raise_failures()
+        values = [scope.number(nodes[name]) if name in nodes else known[name] for name in chain.start]
         self.noted |= binder.noted
-        limits.spend(60)
+        return binder, values
+
+    def _step(self, state: tuple[Any, ...]) -> Weights[State]:
+        if state and (step := self._stepping.at(state)):
+            return step.map(self._land)
+        binder, values = self._next(state)
+        binder.raise_failures()
+        limits.spend(300)
         try:
             return self.play.solver.weights(terms.together(values)).map(self._land).reduced()
         except Unsettled:
@@ -159,20 +168,19 @@ class Run:
             binder, {**self.given, **dict(zip(self.chain.start, state, strict=True))}, self.chain.lets
         )
 
+    def _ended(self, state: Sequence[Operand]) -> tuple[Binder, list[Operand]]:
+        scope = self._scope(binder := self.play.binder(), state)
+        ended = [scope.truth(node) for node in self.ends.values()]
+        for node, term in zip(self.ends.values(), ended, strict=True):
+            if terms.sources_of(term) & ~FREE:
+                raise ProbcalcError("an end depends on the state alone. Keep this roll in the state first.", node.span)
+        self.noted |= binder.noted
+        return binder, ended
+
     def _land(self, state: tuple[Any, ...]) -> State:
         if state not in self._landed:
-            binder = self.play.binder()
-            scope = self._scope(binder, state)
-            self._landed[state] = state
-            for name, node in self.ends.items():
-                if isinstance(ended := scope.truth(node), Term):
-                    raise ProbcalcError(
-                        "an end depends on the state alone. Keep this roll in the state first.", node.span
-                    )
-                if ended:
-                    self._landed[state] = name
-                    break
-            self.noted |= binder.noted
+            (ended,) = found.of if (found := self._ending.at(state)) else (tuple(self._ended(state)[1]),)
+            self._landed[state] = list(self.ends)[ended.index(1)] if 1 in ended else state
         return self._landed[state]
 
     @cached_property
@@ -184,7 +192,15 @@ class Run:
         """The mean number of steps, not counting the move to the start."""
         return inf if self._absorbed[1] is None else self._absorbed[1] - 1
 
-    def chance(self, end: str, within: int | None = None) -> Fraction:
+    @property
+    def order(self) -> int:
+        """The most terms in a recurrence for the chance of an end: one for each state."""
+        return len(self.moves) + 1
+
+    def result(self, name: str, within: Any = None) -> Fraction | float:
+        return self.steps if name == "steps" else self.chance(name, within)
+
+    def chance(self, end: str, within: int | None) -> Fraction:
         if within is None:
             return self._absorbed[0].get(end, Fraction(0))
         ends, total = self._after(within)
@@ -204,12 +220,29 @@ class Run:
         If a quick search does not find it, the step given is the last one searched.
         """
         ever, step = sum(self._absorbed[0].values()), 0
-        last = max(1, min(QUICK_STEPS, _QUICK_PRODUCTS // sum(len(move.of) for move in self.moves.values())))
+        stop = limits.spent() + _QUICK_WORK
         for share in shares:
-            while ever >= share and step < last and not self._reached(step, share):
+            while ever >= share and step < _QUICK_STEPS and limits.spent() < stop and not self._reached(step, share):
                 step += 1
             yield (inf, True) if ever < share else (step, self._reached(step, share))
 
     def _reached(self, step: int, share: Fraction) -> bool:
         ends, total = self._after(step)
         return sum(ends.values()) * share.denominator >= share.numerator * total
+
+
+class Runs:
+    """The chains solved so far. Rows that differ only in `within` share one."""
+
+    def __init__(self) -> None:
+        self.known: dict[Any, Run] = {}
+        self.tables: Tables = {}
+
+    def of(self, play: Play, chain: Roll, given: Given) -> Run:
+        given = {name: value for name, value in given.items() if name != "within"}
+        key = (chain.name, play.depth, *given.values())
+        if key not in self.known:
+            if sum(len(run.moves) for run in self.known.values()) > limits.STATES:
+                self.known.clear()
+            self.known[key] = Run(play, chain, given, self.tables)
+        return self.known[key]

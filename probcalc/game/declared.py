@@ -48,20 +48,25 @@ def at(section: Section, key: str) -> Iterator[None]:
 
 
 def read_table(name: str, section: Section, reader: RollReader, rules: Mapping[str, Input]) -> Table:
-    section.only("title", "note", "of", "expression", "rows", "given", "show", "rules", *_LAYOUT)
+    section.only("title", "note", "of", "expression", "columns", "titles", "rows", "given", "show", "rules", *_LAYOUT)
     listed = section.data.get("rows", {})
     listed = listed if isinstance(listed, list) else [listed]
     if not listed or not all(isinstance(part, dict) for part in listed):
         raise section.error("rows", 'expected inputs and their values, as in rows = { stat = "-1..3" }.')
     parts = [part | {k: v for k, v in section.table("given").data.items() if k not in part} for part in listed]
-    if ("of" in section) == ("expression" in section):
-        raise section.error(None, 'a table needs either a roll, as in of = "move", or an expression.')
+    if sum(key in section for key in ("of", "expression", "columns")) != 1:
+        raise section.error(None, 'a table needs one of these: a roll, as in of = "move", an expression, or columns.')
+    names = list({key: None for part in parts for key in part if key != "depth"})
     if of := section.choice("of", reader.rolls):
         roll = reader.rolls[of]
+    elif "columns" in section:
+        roll = _computed(section.table("columns"), names, reader)
     else:
         node = section.expression("expression")
-        roll = expression_roll(node, [key for key in parts[0] if key != "depth"], node.span.written)
+        roll = expression_roll(node, names, node.span.written)
         checks.check(node, {"rules": reader.rules, **dict.fromkeys(roll.inputs, PLAIN)}, reader.callees())
+    titles = section.table("titles").only(*roll.inputs, *roll.results, *roll.labels, "depth")
+    roll = roll._replace(titles={**roll.titles, **{key: titles.text(key) for key in titles}})
     rows: list[dict[str, Setting]] = []
     with at(section, "rows"):
         for part in parts:
@@ -90,6 +95,24 @@ def read_table(name: str, section: Section, reader: RollReader, rules: Mapping[s
     )
 
 
+def _computed(section: Section, names: list[str], reader: RollReader) -> Roll:
+    columns = section.expressions()
+    if not columns:
+        raise section.error(None, 'expected at least one column, as in columns.miss = "chance(move(stat).miss)".')
+    specs = {name: _passed_as(name, list(columns.values()), reader) for name in names}
+    shapes = {"rules": reader.rules} | {name: rolls.shape_of(spec) for name, spec in specs.items()}
+    rolls.check_lets({f".{key}": node for key, node in columns.items()}, shapes, _measuring(reader))
+    kinds = {
+        key: "chance" if isinstance(node, Call) and node.name == "chance" else "mean" for key, node in columns.items()
+    }
+    results = {key: Result(kinds[key], node) for key, node in columns.items()}
+    return Roll("", section.where(), "", "", specs, {}, results, computed=True)
+
+
+def _measuring(reader: RollReader) -> dict[str, Callee]:
+    return reader.callees(chains=True) | {"chance": _measure, "mean": _measure}
+
+
 def _measure(call: Call) -> Shape:
     if len(call.arguments) != 1 or call.named:
         raise ProbcalcError(f"{call.name} takes one argument, as in {call.name}(move(stat).miss).", call.span)
@@ -116,7 +139,7 @@ def read_claim(name: str, section: Section, reader: RollReader) -> Claim:
     with at(section, "for"):
         inputs.grid(values)
     names = {"rules": reader.rules} | {key: rolls.shape_of(spec) for key, spec in specs.items()}
-    callees: dict[str, Callee] = reader.callees(chains=True) | {"chance": _measure, "mean": _measure}
+    callees = _measuring(reader)
     rolls.check_lets(lets, names, callees)
     checks.check(test, names, callees)
     if not tree.is_question(test, lets):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, islice, product
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.engine.dice import Die
@@ -29,7 +30,8 @@ class Handful(NamedTuple):
 
 
 Setting = int | Fraction | str | Handful
-_KEYS = ("default", "min", "max", "one_of", "names", "signed", "about", "usual", "better", "assumed", "like")
+T = TypeVar("T")
+_KEYS = ("default", "min", "max", "one_of", "names", "signed", "about", "usual", "better", "assumed")
 _YES_NO = {"false": 0, "true": 1}
 
 
@@ -94,7 +96,7 @@ class Input(NamedTuple):
     def values(self, given: object) -> list[Setting]:
         """Every value in a list or a range: `-1..3`, `6,heroic`, or any Python iterable."""
         if isinstance(given, str):
-            items: Iterable[object] = re.split(r",(?![^{}]*\})", canonical(given[: limits.FILE_BYTES]))
+            items: Iterable[object] = listed_in(canonical(given))
         elif isinstance(given, Iterable) and not isinstance(given, Handful | Mapping | bytes):
             items = islice(given, limits.ROWS + 1)
         else:
@@ -135,6 +137,11 @@ class Input(NamedTuple):
         return f"{text} ({value})" if text in self.names and self.names != _YES_NO else text
 
 
+def listed_in(text: str) -> list[str]:
+    """The items of a list. Commas between braces belong to a die's faces."""
+    return re.split(r",(?![^{}]{0,5000}\})", text) if "{" in text else text.split(",")
+
+
 def _either(words: list[str]) -> str:
     return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
@@ -144,12 +151,13 @@ def check_rows(count: int) -> None:
         raise limits.past("rows", limits.ROWS, "Ask about a shorter range.")
 
 
-def grid(values: Mapping[str, Sequence[Setting]]) -> list[dict[str, Setting]]:
+def grid(values: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
     """Each combination of the values, with the last name changing fastest."""
     check_rows(prod(map(len, values.values())))
     return [dict(zip(values, row, strict=True)) for row in product(*values.values())]
 
 
+@lru_cache(maxsize=256)
 def handful(text: str) -> Handful | None:
     """The dice in `d4+2d6` or `none`; None for any other text."""
     if text == "none":
@@ -174,9 +182,9 @@ def handful(text: str) -> Handful | None:
     return Handful(tuple(sorted(found)))
 
 
-def read_input(name: str, section: Section, *more_keys: str) -> Input:
+def read_input(name: str, section: Section) -> Input:
     """An input or a rule, as a game file declares it. Its default tells what kind of value it takes."""
-    section.only(*_KEYS, *more_keys)
+    section.only(*_KEYS)
     listed = section.data.get("one_of", [])
     if isinstance(listed, dict):
         listed = {word: section.table("one_of").text(word) for word in listed}

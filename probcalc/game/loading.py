@@ -10,40 +10,30 @@ from typing import TYPE_CHECKING, Any
 from probcalc import limits
 from probcalc.engine import checks
 from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
-from probcalc.game import declared, playing, rolls
+from probcalc.game import declared, playing, rolls, shipped
 from probcalc.game.inputs import read_input
-from probcalc.game.model import Game, Lazy
+from probcalc.game.model import Game, Lazy, Statement
 from probcalc.game.sections import Key, Section, one_line, read_toml
 from probcalc.language.pasted import canonical
 
 if TYPE_CHECKING:
     from probcalc.game.sheet_rules import SheetRules
 
-_SHIPPED = Path(__file__).parent.parent / "games"
 _KEYS = ("format", "extends", "title", "about", "rules", "requires", "rolls", "chains", "tables", "claims", "sheet")
-
-
-@cache
-def shipped() -> tuple[str, ...]:
-    return tuple(sorted(name.removesuffix(".toml") for name in os.listdir(_SHIPPED) if name.endswith(".toml")))
-
-
-def core() -> list[str]:
-    """The games whose tables are made when none is named."""
-    return (_SHIPPED / "core.txt").read_text(encoding="utf-8").split()
 
 
 def is_game(reference: object) -> bool:
     if isinstance(reference, os.PathLike):
         return True
-    return isinstance(reference, str) and (reference.lower() in shipped() or reference.lower().endswith(".toml"))
+    return isinstance(reference, str) and (reference.lower() in shipped.names() or reference.lower().endswith(".toml"))
 
 
 def load(reference: object, base: Path = Path(), rules: Mapping[str, object] | None = None) -> Game:
     """A shipped game by its name, or a file by its path from `base`, with some rules changed."""
-    if isinstance(reference, str) and reference.lower() in shipped():
+    if isinstance(reference, str) and reference.lower() in shipped.names():
         return with_rules(_load_shipped(reference.lower()), rules)
-    game = _build(_locate(reference, base))
+    path = _locate(reference, base)
+    game = _build(path, *_merged(path))
     for part in (game.rolls, game.tables, game.claims, game.sheets):
         list(part.values())
     playing.check_rules(game)
@@ -55,8 +45,8 @@ def load(reference: object, base: Path = Path(), rules: Mapping[str, object] | N
 
 @cache
 def _load_shipped(name: str) -> Game:
-    """The tests check every part of a shipped game, so here each part is read only when it is used."""
-    return _build(_SHIPPED / f"{name}.toml")._replace(reference=name)
+    path = shipped.FOLDER / f"{name}.toml"
+    return _build(path, shipped.section(name), (str(path),))._replace(reference=name)
 
 
 def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
@@ -73,21 +63,21 @@ def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
 
 
 def no_game(reference: object, otherwise: str) -> ProbcalcError:
-    hint = suggestion(reference, shipped())
+    hint = suggestion(reference, shipped.names())
     return ProbcalcError(f"there is no game {quoted(reference)}. {hint}{f' {otherwise}' * hint.startswith('Choose')}")
 
 
 def _locate(reference: object, base: Path) -> Path:
     if not isinstance(reference, str | os.PathLike) or not is_game(reference):
         raise no_game(reference, "The name of your own game's file must end in .toml.")
-    if isinstance(reference, str) and reference.lower() in shipped():
-        return _SHIPPED / f"{reference.lower()}.toml"
+    if isinstance(reference, str) and reference.lower() in shipped.names():
+        return shipped.FOLDER / f"{reference.lower()}.toml"
     path = base / reference
     return path if "\\" not in str(reference) or os.path.exists(path) else base / str(reference).replace("\\", "/")
 
 
 def _merged(path: Path, seen: tuple[str, ...] = ()) -> tuple[Section, tuple[str, ...]]:
-    shown = path.name if path.parent == _SHIPPED else str(path)
+    shown = path.name if path.parent == shipped.FOLDER else str(path)
     own = Section(read_toml(path, shown), {(): shown})
     if "game" in own and "rolls" not in own:
         raise own.error(None, "this is a character sheet, not a game. Use it with `probcalc sheet`, or with --sheet.")
@@ -115,7 +105,9 @@ def _merged(path: Path, seen: tuple[str, ...] = ()) -> tuple[Section, tuple[str,
     return Section(_merge(base.data, own.data, (), files, shown), files), seen
 
 
-def _merge(base: dict[str, Any], own: dict[str, Any], path: Key, files: dict[Key, str], shown: str) -> dict[str, Any]:
+def _merge(
+    base: Mapping[str, Any], own: Mapping[str, Any], path: Key, files: dict[Key, str], shown: str
+) -> dict[str, Any]:
     out = dict(base)
     for key, value in own.items():
         old, here = base.get(key), (*path, key)
@@ -138,8 +130,7 @@ def _replaces(key: str, old: dict[str, Any], new: dict[str, Any]) -> bool:
     return key in ("rows", "for") or (key == "bands" and not new.keys() <= old.keys())
 
 
-def _build(path: Path) -> Game:
-    file, lineage = _merged(path)
+def _build(path: Path, file: Section, lineage: tuple[str, ...]) -> Game:
     section = file.table("rules")
     rules = {name: read_input(name, section.table(name, short="default")) for name in section.names()}
     settings = {}
@@ -148,16 +139,18 @@ def _build(path: Path) -> Game:
             raise section.error(name, "a rule needs a default.")
         settings[name] = rule.default
     reader = rolls.RollReader(file, rules)
-    requires = rolls.statements(file.table("requires"), "test", required=True)
-    for _, test in requires:
-        assert test is not None
-        checks.check(test, {"rules": reader.rules}, {})
     tables, claims = file.table("tables"), file.table("claims")
+
+    def requires() -> tuple[Statement, ...]:
+        found = rolls.statements(file.table("requires"), "test", required=True)
+        for test in filter(None, (statement.test for statement in found)):
+            checks.check(test, {"rules": reader.rules}, {})
+        return found
 
     def sheet(_: str) -> "SheetRules":
         from probcalc.game.sheet_rules import read_sheet_rules
 
-        return read_sheet_rules(file.table("sheet"), reader)
+        return read_sheet_rules(file.table("sheet"), reader, rules)
 
     return Game(
         one_line(path.stem),

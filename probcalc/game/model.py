@@ -48,12 +48,12 @@ class Statement(NamedTuple):
 
 
 class Result(NamedTuple):
-    kind: str  # "band", "flag", "mean", "end" or "steps"
+    kind: str  # "band", "flag", "mean", "end", "steps", or a column that is a "chance"
     node: Node | None
 
     @property
     def is_chance(self) -> bool:
-        return self.kind in ("band", "flag", "end")
+        return self.kind in ("band", "flag", "end", "chance")
 
 
 class Roll(NamedTuple):
@@ -73,6 +73,8 @@ class Roll(NamedTuple):
     better: Mapping[str, str] = {}
     start: Mapping[str, Node] = {}
     next: Mapping[str, Node] = {}
+    computed: bool = False
+    """Whether the results are a table's computed columns, which are figures and not rolls."""
 
     def heading(self, name: str) -> str:
         return self.titles.get(name) or capitalised(name.replace("_", " "))
@@ -139,7 +141,7 @@ class Game(NamedTuple):
     about: str
     rules: Mapping[str, Input]
     settings: Mapping[str, Setting]
-    requires: tuple[Statement, ...]
+    requires: Callable[[], tuple[Statement, ...]]
     rolls: Mapping[str, Roll]
     """The rolls, then the chains."""
     tables: Mapping[str, Table]
@@ -160,5 +162,5 @@ class Game(NamedTuple):
         return {name: value for name, value in self.settings.items() if value != self.rules[name].default}
 
 
-NO_GAME = Game("", "", "", "", {}, {}, (), {}, {}, {}, {})
+NO_GAME = Game("", "", "", "", {}, {}, tuple, {}, {}, {}, {})
 """The game of a typed expression."""

@@ -177,7 +177,7 @@ def _catches_all(node: Node | None) -> bool:
 
 def check_rules(game: Game) -> None:
     play = Play(game)
-    require(play.scope(binder := play.binder(), {}, {}), game.requires, game.name)
+    require(play.scope(binder := play.binder(), {}, {}), game.requires(), game.name)
     binder.raise_failures()
 
 

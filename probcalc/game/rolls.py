@@ -81,14 +81,18 @@ def statements(section: Section, test_key: str, required: bool) -> tuple[Stateme
 class RollReader:
     def __init__(self, file: Section, rules: Mapping[str, Input]) -> None:
         self.sections: dict[str, tuple[Section, bool]] = {}
+        """For each name, the table that holds it, and whether it is a chain."""
         for key in ("rolls", "chains"):
             for name in (group := file.table(key)).names(hyphens=True):
-                if name in self.sections or name in FUNCTIONS:
+                if name in self.sections or name in (*FUNCTIONS, "chance", "mean"):
                     raise group.error(name, "this name belongs to a roll or a function already. Choose another.")
-                self.sections[name] = group.table(name), key == "chains"
+                self.sections[name] = group, key == "chains"
         self.rules = Shape({name: shape_of(rule) for name, rule in rules.items()})
         self.rolls = Lazy(self.sections, self.read)
         self.reading: list[str] = []
+
+    def section(self, name: str) -> Section:
+        return self.sections[name][0].table(name)
 
     def callees(self, chains: bool = False) -> dict[str, Callee]:
         found = {}
@@ -108,25 +112,25 @@ class RollReader:
             checks.check_word(shape_of(roll.inputs[key]).words or roll.inputs[key].names, node)
         return Shape(dict.fromkeys([*roll.results, *roll.labels], PLAIN))
 
-    def input(self, name: str, section: Section, *more_keys: str) -> Input:
+    def input(self, name: str, section: Section) -> Input:
         """An input, with whatever it leaves out taken from the one that it is `like`."""
         data, seen = dict(section.data), set()
         while like := Section(data, section.files, section.path).text("like").lower():
             roll, _, other = like.partition(".")
-            takes = self.sections[roll][0].table("takes") if roll in self.sections else None
+            takes = self.section(roll).table("takes") if roll in self.sections else None
             if takes is None or other not in takes or like in seen:
-                known = [f"{r}.{i}" for r, (s, _) in self.sections.items() for i in s.table("takes")]
+                known = [f"{r}.{i}" for r in self.sections for i in self.section(r).table("takes")]
                 fix = "It leads in a circle." if like in seen else suggestion(like, known)
                 raise section.error("like", f"there is no input {quoted(like)} to be like. {fix}")
             seen.add(like)
             del data["like"]
-            data = takes.table(other, short="default").data | data
-        return read_input(name, Section(data, section.files, section.path), *more_keys)
+            data = {**takes.table(other, short="default").data, **data}
+        return read_input(name, Section(data, section.files, section.path))
 
     def read(self, name: str) -> Roll:
         self.reading.append(name)
         try:
-            return self._read(name, *self.sections[name])
+            return self._read(name, self.section(name), self.sections[name][1])
         finally:
             self.reading.pop()
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from probcalc.language.tree import Node
 
 FORMAT = 1
 Key = tuple[str, ...]
+_WHOLE = re.compile(rf"([-+]?) ?([0-9]{{1,{limits.DIGITS}}})(?:\.0{{1,2}})?")
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "−": "-", "–": "-"})
 
 
@@ -64,13 +66,13 @@ def _canonical_keys(data: Any, shown: str) -> Any:
 
 def one_line(text: str) -> str:
     """Text that cannot break a table or steer a terminal."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    return " ".join((text if text.isprintable() else text.translate(_CONTROLS)).split())
 
 
 class Section:
     """One table of a file. `files` says which file set each key, since a variant is several merged."""
 
-    def __init__(self, data: dict[str, Any], files: dict[Key, str], path: Key = ()) -> None:
+    def __init__(self, data: Mapping[str, Any], files: dict[Key, str], path: Key = ()) -> None:
         self.data, self.files, self.path = data, files, path
 
     def __contains__(self, key: str) -> bool:
@@ -112,7 +114,7 @@ class Section:
     def table(self, key: str, short: str | None = None) -> "Section":
         """A table within this one. A plain value there stands for the key `short`."""
         value = self.data.get(key, {})
-        if not isinstance(value, dict):
+        if not isinstance(value, Mapping):
             if short is None:
                 raise self.error(key, f"expected a table, as in {key} = {{ name = ... }}.")
             value = {short: value}
@@ -177,7 +179,7 @@ class Section:
 def whole_number(value: object) -> int | None:
     """The number in 1, "+1", "−1" or "1.0"."""
     if isinstance(value, str):
-        found = re.fullmatch(rf"([-+]?) ?([0-9]{{1,{limits.DIGITS}}})(?:\.0{{1,2}})?", canonical(value))
+        found = _WHOLE.fullmatch(canonical(value))
         return int(found[1] + found[2]) if found else None
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**limits.DIGITS:
         return value

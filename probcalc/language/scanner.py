@@ -14,7 +14,7 @@ class Scanner:
         self.text, self.origin, self.dialect, self.at = text, origin, dialect, 0
 
     def span(self, start: int, end: int | None = None) -> Span:
-        return Span(self.text, self.origin, start, self.at if end is None else end)
+        return Span._make((self.text, self.origin, start, self.at if end is None else end))
 
     def error(self, message: str, start: int | None = None) -> ProbcalcError:
         """An error that points from `start` to the cursor, or else at the cursor."""
@@ -34,7 +34,7 @@ class Scanner:
         return found
 
     def skip_space(self) -> None:
-        self.take(" ")
+        self.at += self.text.startswith(" ", self.at)
 
     def whole(self, digits: str, start: int) -> int:
         if len(digits.lstrip("-")) > limits.DIGITS:

@@ -25,7 +25,7 @@ def fraction(value: Fraction | int) -> str:
     return whole(value.numerator) + (f"/{whole(value.denominator)}" if value.denominator != 1 else "")
 
 
-def exact(value: Figure) -> str:
+def exact(value: Figure | int) -> str:
     """A result as JSON has it."""
     if isinstance(value, float):
         return "inf" if value > 0 else "-inf"

@@ -14,7 +14,16 @@ if TYPE_CHECKING:
 
 EXTENSIONS = {"text": "txt", "markdown": "md", "json": "json"}
 JSON_FORMAT = 1
-_PRESENTERS = {"Odds": "odds", "Tables": "tables", "Catalogue": "games"}
+_PRESENTERS = {
+    "Odds": "odds",
+    "Tables": "tables",
+    "Catalogue": "games",
+    "Card": "sheets",
+    "Diff": "diff",
+    "Verdicts": "claims",
+    "Audit": "audit",
+    "Formulas": "formulas",
+}
 """For each kind of answer, the module that has its `page` and its `data`."""
 
 

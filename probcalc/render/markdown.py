@@ -3,7 +3,7 @@
 import re
 
 from probcalc.render import figures
-from probcalc.render.page import Code, Grid, Heading, Page
+from probcalc.render.page import Code, Equation, Grid, Heading, Items, Page
 from probcalc.render.text import padded, width
 
 _MARKUP = re.compile(r"[\\`*\[\]|~^$&{}#@]|<(?![0-9 ])|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.")
@@ -25,7 +25,11 @@ def write(page: Page) -> str:
             blocks.append(_table(block))
         elif isinstance(block, Heading):
             blocks.append(f"{'#' * block.level} {escaped(block.text)}")
-        elif isinstance(block, Code):
+        elif isinstance(block, Items):
+            blocks.append(
+                "\n".join(f"{n}. **{escaped(lead)}** {escaped(rest)}" for n, (lead, rest) in enumerate(block.items, 1))
+            )
+        elif isinstance(block, Code | Equation):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
             blocks.append(f"{fence}\n{block.text}\n{fence}")
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from probcalc.exact.estimate import Estimate
-from probcalc.game.model import capitalised
+from probcalc.game.model import Game, capitalised
 from probcalc.render.page import View
 from probcalc.report.answers import Basis, Odds
 
@@ -21,10 +21,16 @@ def fixed_inputs(odds: Odds, view: View) -> str:
     return "; ".join(f"{odds.roll.heading(name)}: {value}" for name, value in shown.items()) + "." * bool(shown)
 
 
+def changed_rules(game: Game) -> str:
+    changes = ", ".join(f"{name}={game.rules[name].typed(value)}" for name, value in game.changed_rules().items())
+    return f", with {changes}" * bool(changes)
+
+
 def exactness(figures: Iterable[object], basis: Basis, depth: int | None, view: View) -> str:
-    bounded = any(isinstance(figure, Estimate) for figure in figures)
-    if bounded:
-        return "Not all exact: figures marked ≈, < or > may be off by up to 1e-12 before rounding, a proven bound."
+    errors = [figure.error for figure in figures if isinstance(figure, Estimate)]
+    if errors:
+        bound = f"{-(-max(errors) * 10**12 // 1)}e-12"
+        return f"Not all exact: figures marked ≈, < or > may be off by up to {bound} before rounding, a proven bound."
     exact = "Exact" if view.terminal or view.layout.figures == "fraction" else "Exact before rounding"
     if depth is None or not basis.explodes:
         return f"{exact}."
@@ -34,7 +40,13 @@ def exactness(figures: Iterable[object], basis: Basis, depth: int | None, view: 
 
 def grounds(basis: Basis, view: View) -> list[str]:
     """The readings, assumptions and changed rules, as sentences."""
-    found = [f"Read as: {reading}." for reading in basis.read_as] + list(basis.cautions)
+    found = list(basis.taken)
+    if basis.typed:
+        from probcalc.language import words
+
+        several = len(basis.typed) > 1
+        found += [f"Read{f' {node.span.text}' * several} as: {words.in_words(node)}." for node in basis.typed]
+        found += dict.fromkeys(caution for node in basis.typed for caution in words.cautions(node))
     if basis.readings:
         switches = f" (--rule {', '.join(basis.readings)})" * view.terminal
         found.append(f"Read as: {'; '.join(basis.readings.values())}{switches}.")

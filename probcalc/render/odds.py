@@ -112,11 +112,13 @@ def errors_json(results: Mapping[str, object]) -> dict[str, str]:
 
 def notes_json(basis: Basis) -> dict[str, list[str]]:
     sentences = notes.grounds(basis, View())
-    return {"notes": sentences} if basis.read_as else {}
+    return {"notes": sentences} if basis.typed else {}
 
 
 def row_json(row: Row) -> dict[str, Any]:
     out: dict[str, Any] = {"inputs": inputs_json(row.settings), "results": results_json(row), "error": errors_json(row)}
+    if row.taken:
+        out["from_sheet"] = list(row.taken)
     if (distribution := row.distribution) is not None:
         from probcalc.render.spreads import PERCENTILES
 
@@ -139,3 +141,7 @@ def row_json(row: Row) -> dict[str, Any]:
 
 def data(odds: Odds) -> dict[str, Any]:
     return {"depth": odds.depth, "rows": [row_json(row) for row in odds.rows], **notes_json(odds.basis)}
+
+
+def tables_json(tables: Mapping[str, Odds]) -> list[dict[str, Any]]:
+    return [{"name": name, "title": table.title, **data(table)} for name, table in tables.items()]

@@ -42,7 +42,7 @@ class Grid(NamedTuple):
 class Heading(NamedTuple):
     text: str
     level: int = 2
-    """1 for a page's title, 2 for a section's."""
+    """1 for a page's title, 2 for a section's, 3 for a part of one."""
 
 
 class Paragraph(NamedTuple):
@@ -55,7 +55,18 @@ class Code(NamedTuple):
     text: str
 
 
-Block = Heading | Paragraph | Code | Grid
+class Items(NamedTuple):
+    """A numbered list. Each item has a lead and the rest."""
+
+    items: list[tuple[str, str]]
+
+
+class Equation(NamedTuple):
+    text: str
+    latex: str
+
+
+Block = Heading | Paragraph | Code | Items | Equation | Grid
 Page = list[Block]
 
 

@@ -14,5 +14,5 @@ def page(answer: Tables, view: View) -> Page:
 
 
 def data(answer: Tables) -> dict[str, Any]:
-    tables = [{"name": name, "title": table.title, **odds.data(table)} for name, table in answer.tables.items()]
+    tables = odds.tables_json(answer.tables)
     return {"games": [{"name": answer.game.name, "title": answer.game.title, "tables": tables}]}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from probcalc.exact.estimate import Estimate
 from probcalc.render import figures
-from probcalc.render.page import Cell, Code, Grid, Heading, Page, Paragraph, Quantity
+from probcalc.render.page import Cell, Code, Equation, Grid, Heading, Items, Page, Paragraph, Quantity
 
 _BAR = 20
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -35,55 +35,72 @@ def padded(text: str, size: int, left: bool) -> str:
     return text + space if left else space + text
 
 
+def _wrapped(text: str, columns: int, first: str = "", later: str = "") -> list[str]:
+    return textwrap.wrap(
+        text, columns, initial_indent=first, subsequent_indent=later, break_long_words=False, break_on_hyphens=False
+    )
+
+
 def write(page: Page, screen: Screen) -> str:
     bold, dim = screen.styled(1), screen.styled(2)
-    out = ""
+    out = []
     for before, block in zip([None, *page], page, strict=False):
         if isinstance(block, Grid):
             lines = _grid(block, screen)
-        elif isinstance(block, Code):
+        elif isinstance(block, Code | Equation):
             lines = ["    " + line for line in block.text.split("\n")]
+        elif isinstance(block, Items):
+            lines = []
+            for number, (lead, rest) in enumerate(block.items, 1):
+                first, *others = _wrapped(f"{lead} {rest}", screen.columns, f"{number:2}. ", "    ")
+                lines += [first.replace(lead, bold(lead), 1), *others]
         else:
-            lines = textwrap.wrap(block.text, screen.columns, break_long_words=False, break_on_hyphens=False)
-            lines = list(map(bold if isinstance(block, Heading) else dim if block.aside else str, lines))
+            style = bold if isinstance(block, Heading) else dim if block.aside else str
+            lines = list(map(style, _wrapped(block.text, screen.columns)))
         close = isinstance(before, Heading) and isinstance(block, Paragraph)
-        out += "\n" * (before is not None and not close) + "".join(line.rstrip() + "\n" for line in lines)
-    return out if screen.unicode else out.replace("≈", "~").replace("√", "sqrt")
+        out += [""] * (before is not None and not close) + lines
+    text = "".join(line.rstrip() + "\n" for line in out)
+    return text if screen.unicode else text.replace("≈", "~").replace("√", "sqrt").replace("→", "->")
 
 
 def _grid(grid: Grid, screen: Screen) -> list[str]:
-    layout = grid.layout
     left = [grid.aligned_left(column) for column in range(len(grid.headers))]
-    table = [[figures.written(cell, layout) for cell in row] for row in (grid.headers, *grid.rows)]
+    header, *body = ([figures.written(cell, grid.layout) for cell in row] for row in (grid.headers, *grid.rows))
     if grid.bars:
-        chances = [_chance(row[1]) for row in grid.rows]
-        # Bars of a distribution are scaled to its likeliest value, or they would all be slivers.
-        full = max(chances) if len(grid.headers) > 2 else 1
-        extras = [
-            ["", ""],
-            *([_bar(c / (full or 1), screen), _beside(row[1])] for c, row in zip(chances, grid.rows, strict=True)),
-        ]
-        if layout.figures in ("fraction", "both") or (
-            len(grid.headers) > 2 and not all(extra[1] for extra in extras[1:])
-        ):
-            extras = [extra[:1] for extra in extras]
-        table = [[*row[:2], *extra, *row[2:]] for row, extra in zip(table, extras, strict=True)]
-        left[2:2] = [True, False][: len(extras[0])]
-    headed = not grid.bars or grid.headers[0] not in ("result", "Result")
-    sizes = [max(map(width, column)) for column in zip(*table[not headed :], strict=True)]
+        extras = _beside_bars(grid, screen)
+        body = [[*row[:2], *extra, *row[2:]] for row, extra in zip(body, extras, strict=True)]
+        header[2:2], left[2:2] = ["", ""][: len(extras[0])], [True, False][: len(extras[0])]
+    heads = [] if header[0].lower() == "result" and grid.bars else [header]
+    sizes = _sizes([*heads, *body])
+    if heads and sum(sizes) + 2 * len(sizes) > screen.columns and any(" " in text for text in header):
+        heads = [list(line) for line in zip(*(text.rpartition(" ")[::2] for text in header), strict=True)]
+        sizes = _sizes([*heads, *body])
     lines = []
-    for place, row in enumerate(table[not headed :], -headed):
+    for place, row in enumerate([*heads, *body], -len(heads)):
         cells = [padded(text, size, side) for text, size, side in zip(row, sizes, left, strict=True)]
         if grid.bars:
             cells[2] = screen.styled(36)(cells[2])
         lead = "  " + "".join(cell + "  " for cell in cells[:-1])
         room = screen.columns - sum(sizes[:-1]) - 2 * len(sizes)
-        last = (
-            textwrap.wrap(row[-1], room) if left[-1] and not grid.bars and 30 < room < width(row[-1]) else [cells[-1]]
-        )
-        line = (lead + ("\n" + " " * width(lead)).join(last)).rstrip()
+        wraps = left[-1] and not grid.bars and 24 < room < width(row[-1])
+        line = (lead + ("\n" + " " * width(lead)).join(_wrapped(row[-1], room) if wraps else cells[-1:])).rstrip()
         lines += [""] * (place in grid.gaps) + [screen.styled(1)(line) if place < 0 else line]
     return lines
+
+
+def _sizes(table: list[list[str]]) -> list[int]:
+    return [max(map(width, column)) for column in zip(*table, strict=True)]
+
+
+def _beside_bars(grid: Grid, screen: Screen) -> list[list[str]]:
+    """For each row its bar and, where there is room, its fraction."""
+    chances, spread = [_chance(row[1]) for row in grid.rows], len(grid.headers) > 2
+    # The bars of a distribution are scaled to its likeliest value, or they would all be slivers.
+    full = (max(chances) if spread else 1) or 1
+    extras = [[_bar(chance / full, screen), _beside(row[1])] for chance, row in zip(chances, grid.rows, strict=True)]
+    if grid.layout.figures in ("fraction", "both") or (spread and not all(extra[1] for extra in extras)):
+        return [extra[:1] for extra in extras]
+    return extras
 
 
 def _chance(cell: Cell) -> Fraction:

@@ -11,6 +11,7 @@ from probcalc.exact.estimate import Figure
 from probcalc.game.inputs import Handful, Input, Setting
 from probcalc.game.model import UNLIMITED, Game, Layout, Roll
 from probcalc.game.playing import RuleRead
+from probcalc.language.tree import Node
 from probcalc.report.distribution import Distribution
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ class Row(Mapping[str, Figure]):
     labels: Mapping[str, Setting] = field(default_factory=dict)
     distribution: Distribution | None = None
     run: "Run | None" = None
+    taken: tuple[str, ...] = ()
+    """The inputs that came from a character sheet."""
 
     @property
     def inputs(self) -> dict[str, int | Fraction | str]:
@@ -58,9 +61,10 @@ class Basis(NamedTuple):
     assumed: tuple[str, ...] = ()
     changed: Mapping[str, str] = {}
     explodes: bool = False
-    read_as: tuple[str, ...] = ()
-    """For typed expressions, each in plain words, and then any cautions."""
-    cautions: tuple[str, ...] = ()
+    typed: tuple[Node, ...] = ()
+    """The expressions that were typed, to be repeated in plain words."""
+    taken: tuple[str, ...] = ()
+    """What each character sheet gave."""
 
     @staticmethod
     def of(game: Game, noted: Iterable[Hashable]) -> "Basis":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from probcalc import limits
 from probcalc.errors import ProbcalcError, quoted, suggestion
@@ -14,6 +14,9 @@ from probcalc.language import parser
 from probcalc.language.pasted import canonical
 from probcalc.report import odds as reports
 from probcalc.report.answers import Odds
+
+if TYPE_CHECKING:
+    from probcalc.report.sheets import Card
 
 
 class Question(NamedTuple):
@@ -26,6 +29,9 @@ class Question(NamedTuple):
     thresholds: Mapping[str, object] = {}
     depth: object = None
     dialect: str | None = None
+    sheet: Any = None
+    foe: Any = None
+    house_rules: bool = False
     base: Path = Path()
     """The folder that paths are taken from."""
 
@@ -37,8 +43,8 @@ class Question(NamedTuple):
             return loading.load(self.subject, self.base, self.rules)
         if self.roll is not None:
             raise loading.no_game(self.subject, "The name of your own game's file must end in .toml.")
-        if self.rules:
-            raise ProbcalcError("--rule goes with a game. Give an expression's names as name=value.")
+        if self.rules or self.sheet or self.foe:
+            raise ProbcalcError("--rule, --sheet and --foe go with a game. Give an expression's names as name=value.")
         return None
 
     @property
@@ -47,11 +53,26 @@ class Question(NamedTuple):
 
 
 def odds(question: Question) -> Odds:
-    if game := question.game():
+    game = question.game()
+    if game and (question.sheet or question.foe):
+        from probcalc.game import sheets
+        from probcalc.report.sheets import FOE, sheet_odds
+
+        paths = {prefix: path for prefix, path in (("", question.sheet), (FOE, question.foe)) if path}
+        cast = {p: sheets.load(question.base / path, game, {}, question.house_rules) for p, path in paths.items()}
+        return sheet_odds(game, question.roll, question.results, question.inputs, question.depth, cast)
+    if game:
         return reports.game_odds(game, question.roll, question.results, question.inputs, question.depth)
     return reports.expression_odds(
         question.expressions, question.inputs, question.thresholds, question.depth, question.dialect
     )
+
+
+def sheet(question: Question) -> "Card":
+    from probcalc.game import sheets
+    from probcalc.report.sheets import card
+
+    return card(sheets.load(question.base / question.sheet, None, question.rules, question.house_rules), question.depth)
 
 
 def assignments(words: Sequence[str], what: str) -> dict[str, str]:

@@ -126,6 +126,8 @@ class Distribution(Mapping[Number, Chance]):
         return f"<Distribution from {terms.low_of(self.term)} to {terms.high_of(self.term)}>"
 
     def at_least(self, value: Number) -> Chance:
+        if "listing" in vars(self) and not self.endless:  # listed already, so only to be added up
+            return self.listing.chance(sum(self.listing.weights[bisect_left(self.listing.values, _exact(value)) :]))
         return self._chance(terms.at_least(self.term, _exact(value)))
 
     def at_most(self, value: Number) -> Chance:
@@ -170,7 +172,7 @@ class Distribution(Mapping[Number, Chance]):
 
 def _listing(weights: Weights[Number]) -> Listing:
     values = sorted(weights.of)
-    return Listing(values, [weights.of[value] for value in values], weights.total)
+    return Listing(values, list(map(weights.of.__getitem__, values)), weights.total)
 
 
 def _trimmed(listing: Listing, down: bool, up: bool, low: float = -inf, high: float = inf) -> Listing:

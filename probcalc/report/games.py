@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from probcalc.game import loading
+from probcalc.game import loading, shipped
 from probcalc.game.model import Game
 
 
@@ -14,4 +14,4 @@ class Catalogue(NamedTuple):
 def catalogue(game: Game | None) -> Catalogue:
     if game is not None:
         return Catalogue((game,), detailed=True)
-    return Catalogue(tuple(map(loading.load, dict.fromkeys([*loading.core(), *loading.shipped()]))), detailed=False)
+    return Catalogue(tuple(map(loading.load, dict.fromkeys([*shipped.core(), *shipped.names()]))), detailed=False)

@@ -2,28 +2,32 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
-from probcalc.engine import bounds, checks, terms
+from probcalc.engine import bounds, checks, moments, sweeps, terms
+from probcalc.engine.binder import EXPLODES, StillOpen
 from probcalc.engine.checks import PLAIN
 from probcalc.engine.scope import Scope
 from probcalc.engine.solver import Solver
-from probcalc.errors import ProbcalcError, quoted, suggestion
-from probcalc.exact.estimate import Figure
+from probcalc.engine.terms import Operand, Term
+from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.exact.tails import Unsettled
 from probcalc.game import declared, inputs, loading, playing
 from probcalc.game.inputs import Handful, Input, Setting
 from probcalc.game.model import NO_GAME, Game, Roll, Table
 from probcalc.game.playing import Play
-from probcalc.language import parser, tree, words
+from probcalc.language import parser, tree
 from probcalc.language.pasted import canonical
 from probcalc.report.answers import THRESHOLDS, Basis, Odds, Row, cut_depth
 from probcalc.report.distribution import Distribution
 
 if TYPE_CHECKING:
-    from probcalc.game.chains import Run
+    from probcalc.game.chains import Run, Runs
 
 Settings = Mapping[str, Setting]
+_SWEEP = 6
 
 
 class Asker:
@@ -32,35 +36,47 @@ class Asker:
     def __init__(self, game: Game, solver: Solver | None = None) -> None:
         self.game, self.solver = game, solver or Solver()
         self.noted: dict[Hashable, None] = {}
-        self.runs: dict[Any, Run] = {}
+
+    @cached_property
+    def runs(self) -> "Runs":
+        from probcalc.game.chains import Runs
+
+        return Runs()
 
     def play(self, row: Settings) -> Play:
         return Play(self.game, cut_depth(row), self.solver)
 
-    def row(self, roll: Roll, asked: Settings, results: Sequence[str], labels: Sequence[str] = ()) -> Row:
-        limits.spend(50)
-        given = roll.completed(asked)
-        settings = {**given, **asked}
+    def terms(self, roll: Roll, asked: Mapping[str, Any], results: Sequence[str]) -> tuple[dict[str, Operand], Scope]:
+        """A roll's results as terms. An expression that is asked about a threshold gains a `chance`."""
         play = self.play(asked)
-        binder = play.binder()
-        scope = play.scope(binder, given, {**roll.lets}) if roll.start else play.open(binder, roll, given)
-        if roll.start:
-            run = self.run(roll, asked)
-            within: Any = given.get("within")
-            found: dict[str, Figure] = {n: run.steps if n == "steps" else run.chance(n, within) for n in results}
-            return Row(settings, found, self.labels(scope, roll, labels), run=run)
-        numbers: dict[str, Any] = {name: scope.lookup(f".{name}") for name in results}
+        if roll.computed:
+            from probcalc.game.measuring import Measuring
+
+            play = Measuring(play, self.runs)
+        scope = play.open(binder := play.binder(), roll, roll.completed(asked))
+        found: dict[str, Any] = {name: scope.lookup(f".{name}") for name in results}
         binder.raise_failures()
         self.noted |= binder.noted
-        distribution = None
-        if not roll.name and "mean" in numbers:
-            if threshold := next((name for name in THRESHOLDS if name in asked), None):
-                test = terms.compare(THRESHOLDS[threshold], numbers["mean"], asked[threshold])  # type: ignore[arg-type]
-                numbers = {"chance": test, **numbers}
-            else:
-                distribution = Distribution(self.solver, numbers["mean"])
-        found = {name: bounds.mean_of(self.solver, term) for name, term in numbers.items()}
-        return Row(settings, found, self.labels(scope, roll, labels), distribution)
+        for name in THRESHOLDS.keys() & asked.keys() if not roll.name and "mean" in found else ():
+            found = {"chance": terms.compare(THRESHOLDS[name], found["mean"], asked[name]), **found}
+        return found, scope
+
+    def row(self, roll: Roll, asked: Settings, results: Sequence[str], labels: Sequence[str] = ()) -> Row:
+        limits.spend(50)
+        settings = {**roll.completed(asked), **asked}
+        if roll.start:
+            play, run = self.play(asked), self.run(roll, asked)
+            figures = {name: run.result(name, settings.get("within")) for name in results}
+            scope = play.scope(play.binder(), settings, roll.lets)
+            return Row(settings, figures, self.labels(scope, roll, labels), run=run)
+        found, scope = self.terms(roll, asked, results)
+        if roll.computed:
+            from probcalc.game.measuring import figure_of
+
+            return Row(settings, {name: figure_of(term, f"{roll.where}.{name}") for name, term in found.items()})
+        distribution = Distribution(self.solver, found["mean"]) if not roll.name and "chance" not in found else None
+        means = {name: bounds.mean_of(self.solver, term) for name, term in found.items()}
+        return Row(settings, means, self.labels(scope, roll, labels), distribution)
 
     def labels(self, scope: Scope, roll: Roll, names: Sequence[str]) -> dict[str, Setting]:
         if roll.start and names:
@@ -68,18 +84,42 @@ class Asker:
         return {n: playing.as_setting(scope.value(roll.labels[n]), roll.labels[n].span, plain=False) for n in names}
 
     def run(self, chain: Roll, asked: Settings) -> "Run":
-        from probcalc.game.chains import Run
+        run = self.runs.of(self.play(asked), chain, chain.completed(asked))
+        self.noted |= run.noted
+        return run
 
-        given = {name: value for name, value in chain.completed(asked).items() if name != "within"}
-        key = (chain.name, cut_depth(asked), *given.values())
-        if key not in self.runs:
-            self.runs[key] = Run(self.play(asked), chain, given)
-        self.noted |= self.runs[key].noted
-        return self.runs[key]
+    def swept(self, roll: Roll, rows: Sequence[Settings], results: Sequence[str]) -> dict[int, Row]:
+        """By their places, the rows that can be answered together because only a number of dice differs."""
+        differing = [name for name, value in rows[0].items() if len(rows) > 1 and rows[-1].get(name) != value]
+        if len(rows) < _SWEEP or len(differing) != 1 or differing[0] not in roll.inputs:
+            return {}
+        (name,) = differing
+        numbers = {
+            n: at
+            for at, row in enumerate(rows)
+            if type(n := row.get(name)) is int and 0 < n < 4 * len(rows) and row == {**rows[0], name: n}
+        }
+        count, columns = terms.variable(name, terms.FREE, min(numbers, default=1), whole=True), {}
+        try:
+            for result, term in self.terms(roll, {**rows[0], name: count}, results)[0].items() if numbers else ():
+                if isinstance(term, Term) and term.sources & terms.FREE:
+                    columns[result] = sweeps.sweep(self.solver, term, count, numbers)
+                else:
+                    columns[result] = dict.fromkeys(numbers, moments.mean(self.solver, term))
+        except LimitError:
+            raise
+        except (StillOpen, Unsettled, ProbcalcError):
+            return {}
+        usual = {**roll.completed(rows[0]), **rows[0]}
+        return {
+            at: Row({**usual, name: n}, {r: column[n] for r, column in columns.items()}) for n, at in numbers.items()
+        }
 
     def odds(self, roll: Roll, rows: Sequence[Settings], results: Sequence[str], labels: Sequence[str]) -> Odds:
         self.noted = {}
-        answered = [self.row(roll, row, results or list(roll.results), labels) for row in rows]
+        results = results or list(roll.results)
+        swept = {} if labels or roll.start or not roll.name else self.swept(roll, rows, results)
+        answered = [swept.get(place) or self.row(roll, row, results, labels) for place, row in enumerate(rows)]
         title = f"{roll.title}: {roll.about}" if roll.about else roll.title
         return _collected(title, roll, answered, rows, Basis.of(self.game, self.noted))
 
@@ -124,7 +164,10 @@ def game_odds(game: Game, name: object, results: Sequence[object], given: Mappin
 def table_odds(game: Game, table: Table, solver: Solver, depth: object = None) -> Odds:
     rows = [{**cut, **row} for cut in inputs.grid(depth_values(depth)) for row in table.rows]
     asker = Asker(loading.with_rules(game, table.rules), solver)
-    answer = asker.odds(table.roll, rows, table.show, table.layout.labels or ())
+    return as_table(asker.odds(table.roll, rows, table.show, table.layout.labels or ()), table)
+
+
+def as_table(answer: Odds, table: Table) -> Odds:
     return replace(answer, title=table.title, name=table.name, note=table.note, layout=table.layout)
 
 
@@ -170,8 +213,7 @@ def typed_rows(
 
 def typed_basis(rolls: Sequence[Roll], noted: Mapping[Hashable, None]) -> Basis:
     nodes = [result.node for roll in rolls for result in roll.results.values() if result.node]
-    cautions = dict.fromkeys(caution for node in nodes for caution in words.cautions(node))
-    return Basis.of(NO_GAME, noted)._replace(read_as=tuple(map(words.in_words, nodes)), cautions=tuple(cautions))
+    return Basis(explodes=EXPLODES in noted, typed=tuple(nodes))
 
 
 def expression_odds(
@@ -182,7 +224,11 @@ def expression_odds(
     dialect: str | None,
 ) -> Odds:
     rolls = typed_rolls(texts, list(given), dialect)
-    rows, asker = typed_rows(rolls[0], given, thresholds, depth), Asker(NO_GAME)
+    return typed_odds(rolls, typed_rows(rolls[0], given, thresholds, depth))
+
+
+def typed_odds(rolls: Sequence[Roll], rows: Sequence[Settings]) -> Odds:
+    asker = Asker(NO_GAME)
     inputs.check_rows(len(rows) * len(rolls))
     asked, answered = [], []
     for roll in rolls:
@@ -198,8 +244,6 @@ def distribution(text: object, given: Mapping[str, object], depth: object, diale
     rows = typed_rows(roll, given, {}, depth)
     if len(rows) > 1:
         raise ProbcalcError("a distribution takes one value for each name. For ranges, use odds(...).rows.")
-    play = Play(NO_GAME, cut_depth(rows[0]))
-    scope = play.open(binder := play.binder(), roll, roll.completed(rows[0]))
-    term: Any = scope.lookup(f".{next(iter(roll.results))}")
-    binder.raise_failures()
-    return Distribution(play.solver, term)
+    asker = Asker(NO_GAME)
+    (term,) = asker.terms(roll, rows[0], list(roll.results))[0].values()
+    return Distribution(asker.solver, term)

@@ -1,6 +1,5 @@
 """Generated expressions, with dice shared through names, against plain enumeration."""
 
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -117,7 +117,7 @@ def test_every_endless_answer_agrees_with_a_cut_to_within_what_the_cut_can_chang
             for ask in (lambda x: x, lambda x: terms.at_least(x, least)):
                 endless = bounds.mean_of(solver, ask(term))
                 value = endless.value if isinstance(endless, Estimate) else endless
-                assert abs(value - moments.mean(solver, ask(cut))) < F(1, 10**3 if "x>=2" in str(roll) else 10**6)
+                assert abs(value - moments.mean(solver, ask(cut))) < F(1, 10**3 if ">=2" in str(roll) else 10**6)
     except probcalc.ProbcalcError as error:
         assume(not isinstance(error, probcalc.LimitError) and "no largest value" not in str(error))
         raise

@@ -59,16 +59,19 @@ def _earning(gains, cost, within):
     return solve(0, step, ["leveled"], within)
 
 
+@cache
 def level(stat=0, helpers=0, level=1, within=None, xp_base=9):
     miss = games.move(stat, helpers)["miss"]
     return _earning([(1, miss), (0, 1 - miss)], xp_base + level, within)
 
 
+@cache
 def polymorph_level(form=0, stat=0, old=0, level=1, within=None, failed_change="act"):
     outcomes = games.polymorph_outcomes(form, stat, old, failed_change)
     return _earning([(way[2], p) for way, p in outcomes.items()], 19 + level, within)
 
 
+@cache
 def recovery(stat=0, lost=4, within=None):
     rest = games.rest(stat)
     return solve(
@@ -79,6 +82,7 @@ def recovery(stat=0, lost=4, within=None):
     )
 
 
+@cache
 def danger(stat=0, helpers=0, armor=0, lost=0, partial_damage=1, miss_damage=1, scene=0, within=None):
     move = games.move(stat, helpers)
 
@@ -96,6 +100,7 @@ def danger(stat=0, helpers=0, armor=0, lost=0, partial_damage=1, miss_damage=1, 
     )
 
 
+@cache
 def duel(damage=1, within=None, attributes="fixed", **builds):
     usual = {
         "stat": "d6",
@@ -137,6 +142,7 @@ def duel(damage=1, within=None, attributes="fixed", **builds):
     return solve(start, lambda state: _merged(step(state)), ["win", "lose"], within)
 
 
+@cache
 def effort(uses=3, restore="never", difficulty=6, bonus=0, within=None, **build):
     def step(left):
         needed = games.DIFFICULTIES.get(difficulty, difficulty) - bonus

@@ -27,6 +27,7 @@ def move(stat=0, helpers=0, aid="swap", partial_at=7, full_at=10, exceptional_at
     return {name: F(ways[name], 6 ** (2 + helpers)) for name in ("miss", "partial", "full", "exceptional", "trouble")}
 
 
+@cache
 def polymorph_outcomes(form, stat, old, failed_change="act"):
     """The chances of (changed, band, xp)."""
     out = defaultdict(F)

@@ -1,0 +1,91 @@
+"""Expressions about odds themselves, as claims and computed columns use: `chance`, `mean` and chains."""
+
+from fractions import Fraction
+from math import inf
+from typing import Any, NamedTuple
+
+from probcalc.engine import bounds, terms
+from probcalc.engine.binder import Binder, Record, StillOpen, Value
+from probcalc.engine.scope import Function, Scope
+from probcalc.engine.terms import FREE, Operand, Term
+from probcalc.errors import ProbcalcError
+from probcalc.exact.estimate import Estimate, Figure
+from probcalc.game.chains import Runs
+from probcalc.game.model import Roll
+from probcalc.game.playing import Given, Play
+from probcalc.language.tree import Call
+
+ENDLESS = 10**90
+"""Stands for the least that an infinite mean can be, so that it compares above any other."""
+
+
+class Measured(NamedTuple):
+    roll: Roll
+    given: Given
+    result: str
+
+
+class Measuring(Play):
+    """A figure that is bounded or infinite becomes an unknown within its bounds."""
+
+    def __init__(self, play: Play, runs: Runs) -> None:
+        super().__init__(play.game, play.depth, play.solver)
+        self.play, self.runs = play, runs
+        self.measured: list[Measured] = []
+        self.unknowns = 0
+
+    def function(self, name: str) -> Function | None:
+        return self.measure if name in ("chance", "mean") else super().function(name)
+
+    def unknown(self, low: Any, high: Any) -> Term:
+        self.unknowns += 1
+        return terms.variable(f"figure {self.unknowns}", FREE, low, high)
+
+    def operand(self, figure: Figure) -> Operand:
+        if isinstance(figure, Estimate):
+            return self.unknown(figure.low, figure.high)
+        return self.unknown(ENDLESS, inf) if isinstance(figure, float) else figure
+
+    def subject(self, scope: Scope, call: Call) -> Operand:
+        (node,) = call.arguments
+        term, failures = scope.binder.apart(lambda: scope.number(node))
+        if call.name == "chance" and terms.sources_of(term) & ~FREE:
+            scope.binder.truth(term, node.span)
+        scope.binder.failures |= failures
+        return term  # type: ignore[no-any-return]
+
+    def measure(self, scope: Scope, call: Call) -> Value:
+        term = self.subject(scope, call)
+        if not terms.sources_of(term) & ~FREE:
+            return term
+        if terms.sources_of(term) & FREE:
+            raise StillOpen
+        return self.operand(bounds.mean_of(self.solver, term))
+
+    def outcome(self, binder: Binder, roll: Roll, given: Given) -> Value:
+        record = None if roll.start else self.play.outcome(binder, roll, given)
+
+        def get(name: str) -> Value:
+            self.measured.append(Measured(roll, given, name))
+            return record.get(name) if isinstance(record, Record) else self.chain_result(binder, roll, given, name)
+
+        return Record([*roll.results, *roll.labels] if record else roll.results, get)
+
+    def chain_result(self, binder: Binder, chain: Roll, given: Given, name: str) -> Operand:
+        for value in given.values():
+            if terms.sources_of(value) & FREE:
+                raise StillOpen
+            if isinstance(value, Term):
+                raise ProbcalcError(f"the inputs of the chain {chain.name} cannot depend on a roll here.")
+        run = self.runs.of(self.play, chain, given)
+        binder.noted |= run.noted
+        return self.operand(run.result(name, given.get("within")))
+
+
+def figure_of(term: Operand, what: str) -> Figure:
+    if not isinstance(term, Term):
+        return Fraction(term)
+    if term.low >= ENDLESS // 10**40:
+        return inf
+    fix = "Cut the explosions with a depth." if term.sources == FREE else "Put chance(...) or mean(...) around it."
+    raise ProbcalcError(f"{what} is not one exact number. {fix}")

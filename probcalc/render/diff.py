@@ -1,0 +1,245 @@
+"""The page and the JSON of a diff."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import inf
+from typing import Any, NamedTuple
+
+from probcalc.exact.estimate import Estimate, Figure
+from probcalc.game.model import capitalised
+from probcalc.render import claims, figures, notes, shaping, spreads
+from probcalc.render.odds import errors_json, inputs_json, notes_json, results_json
+from probcalc.render.page import Cell, Grid, Heading, Page, Paragraph, Quantity, View
+from probcalc.report.answers import Basis, Row
+from probcalc.report.diff import Change, Diff, Part, difference
+from probcalc.report.dominance import Comparison
+
+_LARGEST = 10
+_STRETCHES = 6
+
+
+class _Line(NamedTuple):
+    part: Part
+    row: Change
+    result: str
+
+    @property
+    def is_chance(self) -> bool:
+        return (self.part.before if self.result in self.row.before else self.part.after).is_chance(self.result)
+
+    @property
+    def change(self) -> Figure | None:
+        sides = self.row.before, self.row.after
+        return (
+            difference(sides[0][self.result], sides[1][self.result]) if all(self.result in s for s in sides) else None
+        )
+
+    @property
+    def size(self) -> Fraction | float:
+        """For a chance its change, and for a mean its change as a share of the larger side."""
+        if (change := self.change) is None or isinstance(change, float):
+            return inf
+        if not change:
+            return Fraction(0)
+        values: list[Any] = [
+            x.value if isinstance(x, Estimate) else x
+            for x in (change, self.row.before[self.result], self.row.after[self.result])
+        ]
+        step, before, after = map(Fraction, values)
+        return abs(step) if self.is_chance or not step else abs(step) / max(abs(before), abs(after))
+
+    def cells(self) -> list[Cell]:
+        kind = "chance" if self.is_chance else "number"
+        sides: list[Cell] = [
+            Quantity(s[self.result], kind) if self.result in s else "" for s in self.row[:2] if isinstance(s, Row)
+        ]
+        change = self.change
+        return [*sides, "" if change is None else Quantity(change, "points" if self.is_chance else "change")]
+
+
+def _lines(part: Part) -> Iterator[_Line]:
+    return (_Line(part, row, result) for row in part.rows for result in dict.fromkeys([*row.before, *row.after]))
+
+
+def _headers(view: View, *names: str) -> list[Cell]:
+    return [name if view.typed else capitalised(name) for name in names]
+
+
+def _grid(part: Part, lines: list[_Line], view: View) -> Grid:
+    odds, keys = part.before, part.before.varying()
+    rows = [
+        [
+            *(shaping.input_cell(odds, key, line.row.before.settings.get(key)) for key in keys),
+            shaping.heading(odds, line.result, view),
+            *line.cells(),
+        ]
+        for line in lines
+    ]
+    headers = [
+        *(shaping.heading(odds, key, view) for key in keys),
+        *_headers(view, "result", "before", "after", "change"),
+    ]
+    grid = Grid(headers, rows, view.layout)
+    return shaping.transposed(grid, len(keys) + 1) if view.layout.transpose else grid
+
+
+def _basis(part: Part) -> Basis:
+    """The title says which rules changed."""
+    return part.after.basis._replace(changed={}, typed=part.before.basis.typed + part.after.basis.typed)
+
+
+def page(answer: Diff, view: View) -> Page:
+    lines = [line for part in answer.parts for line in _lines(part)]
+    shown = [cell.value for line in lines for cell in line.cells() if isinstance(cell, Quantity)]
+    blocks: Page = [Heading(answer.title)]
+    if answer.whole_game:
+        blocks += _whole_game(answer, lines, view)
+        if not answer.parts:
+            return blocks
+        grounds = []
+    else:
+        (part,) = answer.parts
+        about = [part.before.title + "."] * bool(part.before.roll.name) + [notes.fixed_inputs(part.before, view)]
+        blocks += [Paragraph(" ".join(about).strip())] * any(about)
+        blocks += [_grid(part, lines, view), *_comparisons(part, view)]
+        grounds = notes.grounds(_basis(part), view)
+    odds = max((side for part in answer.parts for side in part[:2]), key=lambda side: side.basis.explodes)
+    exact = notes.exactness(shown, odds.basis, odds.depth, view)
+    points = ["Changes in chances are in percentage points (pp)."] * (view.layout.figures != "fraction")
+    return [*blocks, Paragraph(" ".join([exact, *points, *grounds]), True)]
+
+
+def _whole_game(answer: Diff, lines: list[_Line], view: View) -> Page:
+    moved = sorted((line for line in lines if line.size), key=lambda line: (not line.is_chance, -line.size))
+    blocks: Page = [
+        Paragraph(
+            f"{len(moved):,} of {len(lines):,} figures moved."
+            if moved
+            else f"None of the {len(lines):,} figures moved."
+        )
+    ]
+    for title, listed in (
+        ("chances", [m for m in moved if m.is_chance][:_LARGEST]),
+        ("means", [m for m in moved if not m.is_chance][: _LARGEST // 2]),
+    ):
+        rows: list[list[Cell]] = [[line.part.before.name, _where(line), line.result, *line.cells()] for line in listed]
+        grid = Grid(_headers(view, "table", "inputs", "result", "before", "after", "change"), rows, view.layout)
+        blocks += [Heading(f"Largest changes in {title}", 3), grid] * bool(rows)
+    if answer.claims_checked:
+        blocks.append(Heading("Claims", 3))
+        count = len(answer.broken)
+        blocks.append(Paragraph(f"{count or 'None'} of the {answer.claims_checked} claims stopped holding."))
+        blocks += [block for verdict in answer.broken for block in claims.failure(verdict)]
+        blocks += [Paragraph(f"{verdict.name} ({verdict.says}) now holds.") for verdict in answer.mended]
+    still, changed = [], []
+    for part in answer.parts:
+        own = [line for line in lines if line.part is part]
+        results = {line.result: None for line in own}
+        same = [name for name in results if not any(line.size for line in own if line.result == name)]
+        still += [part.before.name + f" ({', '.join(same)})" * (len(same) < len(results))] * bool(same)
+        changed += [(part, [line for line in own if line.size])] * (len(same) < len(results))
+    blocks += [Heading("Did not move", 3), Paragraph(f"{'; '.join(still)}.")] * bool(still)
+    blocks += [Heading("Could not be compared", 3)] * bool(answer.left_out) + list(map(Paragraph, answer.left_out))
+    if view.terminal:
+        return blocks + [Paragraph("For every figure that moved, name a roll, or use --format markdown.")] * (
+            len(moved) > _LARGEST
+        )
+    for part, own in changed:
+        fixed = notes.fixed_inputs(part.before, view)
+        blocks += [Heading(part.before.title, 3), _grid(part, own, view), *[Paragraph(fixed, True)] * bool(fixed)]
+    return blocks
+
+
+def _where(line: _Line) -> str:
+    odds, settings = line.part.before, line.row.before.settings
+    return " ".join(f"{name}={odds.spec(name).typed(settings[name])}" for name in odds.asked if name in settings)
+
+
+def _verdict(comparison: Comparison, before: str, after: str) -> str:
+    def spans(sign: int) -> str:
+        found = [spreads.Bin(s.low, s.high).cell(None) for s in comparison.stretches if s.sign == sign]
+        texts = [cell if isinstance(cell, str) else cell[0] for cell in found]
+        return ", ".join(map(str, texts[:_STRETCHES])) + " and others" * (len(texts) > _STRETCHES)
+
+    match comparison.verdict:
+        case "same":
+            return "They are the same distribution."
+        case "after" | "before" as side:
+            ahead, behind = (after, before) if side == "after" else (before, after)
+            return f"{ahead} is at least as likely as {behind} to reach every number."
+    sides = [f"{name} is likelier to reach {spans(sign)}" for name, sign in ((before, -1), (after, 1)) if spans(sign)]
+    rest = {"crossing": " They go on crossing for ever.", "unknown": " Further out, it is undecided.", "": ""}[
+        comparison.beyond
+    ]
+    if not comparison.stretches:
+        return "Which is the likelier to reach each number is undecided, since the chances are only bounded."
+    return (
+        "They cross. " * (comparison.verdict == "crossing")
+        + ("; ".join(sides) or "They agree on every likely number")
+        + f".{rest}"
+    )
+
+
+def _comparisons(part: Part, view: View) -> Page:
+    blocks: Page = []
+    for row in part.rows:
+        if row.comparison is not None:
+            where = _where(_Line(part, row, "mean"))
+            blocks.append(
+                Paragraph(
+                    f"{where}: " * (len(part.rows) > 1) + _verdict(row.comparison, part.before.title, part.after.title)
+                )
+            )
+    sides = [side.distribution for side in part.rows[0][:2] if isinstance(side, Row) and side.distribution is not None]
+    if len(part.rows) > 1 or not sides:
+        return blocks
+    columns, reading = list(map(spreads.Spread, sides)), view.layout.cumulative or "at-least"
+    rows: list[list[Cell]] = []
+    for span in spreads.bins(columns, view.layout, fit=view.terminal):
+        before, after = (column.chance(span, reading) for column in columns)
+        rows.append(
+            [
+                span.cell(reading),
+                Quantity(before, "chance"),
+                Quantity(after, "chance"),
+                Quantity(difference(before, after), "points"),
+            ]
+        )
+    return [*blocks, Grid(_headers(view, reading.replace("-", " "), "before", "after", "change"), rows, view.layout)]
+
+
+def _row_json(part: Part, row: Change) -> dict[str, Any]:
+    out: dict[str, Any] = {"table": part.before.name} if part.before.name else {}
+    out |= {
+        "inputs": inputs_json(row.before.settings),
+        "before": results_json(row.before),
+        "after": results_json(row.after),
+    }
+    out |= {
+        "change": results_json(row.change),
+        "error": errors_json(row.before) | errors_json(row.after) | errors_json(row.change),
+    }
+    if row.comparison is not None:
+        names = {-1: "before", 0: "neither", 1: "after"}
+        stretches = [
+            {"from": figures.exact(low), "to": figures.exact(high), "likelier": names[sign]}
+            for low, high, sign in row.comparison.stretches
+        ]
+        out["comparison"] = {
+            "verdict": row.comparison.verdict,
+            "stretches": stretches,
+            "beyond": row.comparison.beyond or None,
+        }
+    return out
+
+
+def data(answer: Diff) -> dict[str, Any]:
+    out: dict[str, Any] = {"depth": answer.parts[0].before.depth if answer.parts else None}
+    out["rows"] = [_row_json(part, row) for part in answer.parts for row in part.rows]
+    if answer.whole_game:
+        out["stopped_holding"] = list(map(claims.verdict_json, answer.broken))
+        out["started_holding"] = list(map(claims.verdict_json, answer.mended))
+        out["left_out"] = list(answer.left_out)
+    else:
+        out |= notes_json(_basis(answer.parts[0]))
+    return out

@@ -1,0 +1,25 @@
+"""The page and the JSON of a character's odds card."""
+
+from typing import Any
+
+from probcalc.game.model import capitalised
+from probcalc.render import odds
+from probcalc.render.page import Heading, Page, Paragraph, View
+from probcalc.report.sheets import Card
+
+
+def page(card: Card, view: View) -> Page:
+    shown = ", ".join(f"{capitalised(name.replace('_', ' '))} {value}" for name, value in card.attributes.items())
+    blocks: Page = [Heading(f"{card.name}: {card.game.title}", 1), *[Paragraph(f"{shown}.")] * bool(shown)]
+    blocks += [Paragraph(f"House-ruled. {' '.join(map(capitalised, card.broken))}")] * bool(card.broken)
+    return blocks + [block for table in card.tables.values() for block in odds.page(table, view)]
+
+
+def data(card: Card) -> dict[str, Any]:
+    return {
+        "name": card.name,
+        "game": card.game.name,
+        "attributes": odds.inputs_json(card.attributes),
+        "broken": list(card.broken),
+        "tables": odds.tables_json(card.tables),
+    }

@@ -1,0 +1,1 @@
+"""probcalc beside icepool and dyce: `python -m tests.benchmark`."""
