@@ -1,6 +1,20 @@
 """Exact odds for tabletop games. The names in `__all__` are the whole public interface."""
 
-from probcalc.api import audit, check, diff, distribution, formatted, formula, games, odds, sheet, starter_sheet, tables
+from probcalc.api import (
+    audit,
+    check,
+    diff,
+    distribution,
+    formatted,
+    formula,
+    games,
+    odds,
+    plot,
+    sheet,
+    starter_sheet,
+    sync,
+    tables,
+)
 from probcalc.errors import LimitError, ProbcalcError
 from probcalc.exact.estimate import Estimate
 from probcalc.report.answers import Odds, Row
@@ -22,7 +36,9 @@ __all__ = [
     "formula",
     "games",
     "odds",
+    "plot",
     "sheet",
     "starter_sheet",
+    "sync",
     "tables",
 ]

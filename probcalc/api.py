@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from probcalc import limits
+from probcalc import files, limits
 from probcalc.game import loading
 from probcalc.report import asking
 from probcalc.report import odds as _odds
@@ -14,6 +14,7 @@ from probcalc.report.asking import Question
 from probcalc.report.distribution import Distribution
 
 if TYPE_CHECKING:
+    from probcalc.manuscript.syncing import Synced
     from probcalc.report.audit import Audit
     from probcalc.report.claims import Verdicts
     from probcalc.report.diff import Diff
@@ -168,6 +169,36 @@ def starter_sheet(game: Place, /) -> str:
 
     with limits.metered():
         return sheets.starter(loading.load(game))
+
+
+def sync(*manuscripts: Place, check: bool = False, budget: int = 1) -> "Synced":
+    """Refresh the marked odds in markdown files or, with `check`, only find the stale ones."""
+    from probcalc.manuscript.syncing import sync
+
+    with limits.metered(budget):
+        return sync(map(Path, manuscripts), check, budget)
+
+
+def plot(
+    answer: object,
+    file: Place,
+    /,
+    *,
+    across: str | None = None,
+    cumulative: str | None = None,
+    group: int | str | None = None,
+    tail: int | None = None,
+    budget: int = 1,
+) -> None:
+    """Draw an answer from `odds` or `diff` in an SVG, PNG or PDF file."""
+    from probcalc.render import plotting
+
+    layout, format = (
+        asking.layout(None, None, across, None, cumulative, group, tail),
+        plotting.picture_format(Path(file)),
+    )
+    with limits.metered(budget):
+        files.write_all({Path(file): plotting.picture(answer, format, layout)})
 
 
 def formatted(

@@ -47,11 +47,11 @@ _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
 @contextmanager
-def metered(budget: int = 1) -> Iterator[Meter]:
-    """Give the work inside `budget` times the usual allowance. An inner use shares the outer one."""
+def metered(budget: int = 1, fresh: bool = False) -> Iterator[Meter]:
+    """Give the work inside `budget` times the usual allowance. Unless `fresh`, it shares any outer one."""
     if isinstance(budget, bool) or not isinstance(budget, int) or budget < 1:
         raise ProbcalcError("the budget must be a whole number, 1 or more.")
-    token = _meter.set(meter := _meter.get() or Meter(budget))
+    token = _meter.set(meter := (None if fresh else _meter.get()) or Meter(budget))
     try:
         yield meter
     except RecursionError:

@@ -53,6 +53,9 @@ SHAPE = [
 ]
 
 
+TABLES = [option("table", "Make only this table. Can be repeated.", "NAME", multiple=True), RULE, DEPTH, *STYLE, *SHAPE]
+
+
 def rules(options: Options) -> dict[str, str]:
     return asking.assignments(options.get("rule", ()), "a rule")
 

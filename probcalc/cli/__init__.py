@@ -9,7 +9,7 @@ import probcalc
 from probcalc.cli import console
 from probcalc.errors import ProbcalcError, quoted, suggestion
 
-COMMANDS = ("odds", "games", "tables", "sheet", "diff", "check", "audit", "formula")
+COMMANDS = ("odds", "games", "tables", "sheet", "diff", "check", "audit", "formula", "sync")
 
 
 class _Commands(click.Group):

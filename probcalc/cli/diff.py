@@ -6,7 +6,7 @@ from probcalc.options import QUESTIONS, Options
 _OPTIONS, _ASK = QUESTIONS["diff"]
 
 
-@output.command("GAME [ROLL [RESULT]...] | EXPRESSION [NAME=VALUE]...", [*_OPTIONS, *output.OUTPUT])
+@output.command("GAME [ROLL [RESULT]...] | EXPRESSION [NAME=VALUE]...", [*_OPTIONS, output.PLOT, *output.OUTPUT])
 def command(given: Options) -> int:
     """What a change of rules does to the odds.
 

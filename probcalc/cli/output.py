@@ -18,6 +18,8 @@ BUDGET = options.option("budget", "Allow N times the usual work and memory.", "N
 CHECK = options.option("check", "Write nothing: show what is stale, and exit 1 if anything is.")
 OUT = options.option("out", "Write to this file. Its ending chooses the format.", "FILE", type=click.Path())
 OUTPUT = [FORMAT, OUT, CHECK, BUDGET]
+PLOT = options.option("plot", "Draw a chart in this .svg, .png or .pdf file.", "FILE", type=click.Path())
+_MOST_BYTES = 10 * limits.MANUSCRIPT_BYTES
 
 
 def command(usage: str, params: Sequence[click.Option]) -> Callable[[Callable[[Options], int]], click.Command]:
@@ -41,41 +43,51 @@ def answer(
     given: Options, ask: Callable[[Options, Path], object], holds: Callable[[Any], bool] = lambda _: True
 ) -> int:
     """Ask, print the answer or write it to --out, and give the exit status."""
-    if given["check"] and not given["out"]:
+    out, plot = (Path(given[name]) if given.get(name) else None for name in ("out", "plot"))
+    if given["check"] and not (out or plot):
         raise ProbcalcError("--check compares a file with the answer. Name the file with --out.")
-    format, layout = format_of(given), options.layout(given)
+    if out and (out == plot or out.suffix.lower() == ".toml"):
+        raise ProbcalcError(f"--out would replace {out}, which is not for an answer in text. Choose another name.")
+    format, layout, contents = format_of(given), options.layout(given), {}
+    if plot:
+        from probcalc.render import plotting
+
+        picture_format = plotting.picture_format(plot)
     with console.working(given["budget"]):
         found = ask(given, Path())
-        text = formats.write(found, format, layout, Screen() if given["out"] else console.screen())
-    if given["out"]:
-        return deliver({Path(given["out"]): text}, given["check"]) or int(not holds(found))
-    console.say(text, document=format != "text")
-    return int(not holds(found))
+        text = formats.write(found, format, layout, Screen() if out else console.screen())
+        if plot:
+            contents[plot] = plotting.picture(found, picture_format, layout)
+    if out:
+        contents[out] = text.encode("utf-8", "replace")
+    status = deliver(contents, given["check"]) if contents else 0
+    if not (out or given["check"]):
+        console.say(text, document=format != "text")
+    return status or int(not holds(found))
 
 
-def deliver(texts: Mapping[Path, str], check: bool) -> int:
+def deliver(contents: Mapping[Path, bytes], check: bool) -> int:
     """Write the files that differ or, with `check`, show how they differ."""
-    current = {path: _current(path) for path in texts}
-    stale = {path: text for path, text in texts.items() if current[path] != text}
+    current = {path: files.read_bytes(path, _MOST_BYTES) if files.exists(path) else None for path in contents}
+    # Line ends that a checkout has converted do not make a file stale.
+    stale = {
+        p: new
+        for p, new in contents.items()
+        if new != (old := current[p] or b"") and new != old.replace(b"\r\n", b"\n")
+    }
     if not check:
-        files.write_all({path: text.encode() for path, text in stale.items()})
-        for path in texts:
+        files.write_all(stale)
+        for path in contents:
             console.complain(f"{'wrote' if path in stale else 'unchanged'} {path}")
         return 0
     from difflib import unified_diff
 
-    for path, text in stale.items():
-        old = (current[path] or "").splitlines()
-        lines = unified_diff(old, text.splitlines(), f"{path} (on disk)", f"{path} (as it should be)", lineterm="")
-        console.say("".join(line + "\n" for line in lines))
+    for path, new in stale.items():
+        if path.suffix.lower() not in (".png", ".pdf", ".svg"):
+            was, wanted = (data.decode("utf-8", "replace").splitlines() for data in (current[path] or b"", new))
+            lines = unified_diff(was, wanted, f"{path} (on disk)", f"{path} (as it should be)", lineterm="")
+            console.say("".join(line + "\n" for line in lines))
         console.complain(f"{path} is {'missing' if current[path] is None else 'stale'}. Run again without --check.")
     if not stale:
-        console.complain(f"{len(texts)} file{' is' if len(texts) == 1 else 's are'} up to date.")
+        console.complain(f"{len(contents)} file{' is' if len(contents) == 1 else 's are'} up to date.")
     return int(bool(stale))
-
-
-def _current(path: Path) -> str | None:
-    """A file's text. Line ends that a checkout has converted do not make it stale."""
-    if not files.exists(path):
-        return None
-    return files.read_bytes(path, 10 * limits.MANUSCRIPT_BYTES).decode("utf-8", "replace").replace("\r\n", "\n")

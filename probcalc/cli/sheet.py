@@ -32,4 +32,4 @@ def command(given: Options) -> int:
         return 0
     if files.exists(Path(given["out"])):
         raise ProbcalcError(f"{given['out']} exists, and may hold a character. Choose another name.")
-    return output.deliver({Path(given["out"]): text}, check=False)
+    return output.deliver({Path(given["out"]): text.encode()}, check=False)

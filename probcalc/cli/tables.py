@@ -13,11 +13,9 @@ from probcalc.render import formats
 
 _USUAL_FOLDER = "tables"
 _OUT = options.option("out", "Write files in this folder.", "DIR", type=click.Path())
-_TABLE = options.option("table", "Make only this table. Can be repeated.", "NAME", multiple=True)
-_OPTIONS = [_TABLE, options.RULE, options.DEPTH, *options.STYLE, *options.SHAPE]
 
 
-@output.command("[GAME]...", [*_OPTIONS, output.FORMAT, _OUT, output.CHECK, output.BUDGET])
+@output.command("[GAME]...", [*options.TABLES, output.FORMAT, _OUT, output.CHECK, output.BUDGET])
 def command(given: Options) -> int:
     """A game's tables, ready for a rulebook.
 
@@ -48,4 +46,4 @@ def command(given: Options) -> int:
         return 0
     if len(dict(texts)) < len(texts):
         raise ProbcalcError("two of these games would write the same file. Rename one of them.")
-    return output.deliver({Path(folder, name): text for name, text in texts}, given["check"])
+    return output.deliver({Path(folder, name): text.encode() for name, text in texts}, given["check"])

@@ -1,8 +1,9 @@
 """Find a game's file, merge a variant with what it extends, and check the whole."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ from probcalc.language.pasted import canonical
 if TYPE_CHECKING:
     from probcalc.game.sheet_rules import SheetRules
 
+_loaded: ContextVar[dict[Path, Game]] = ContextVar("loaded")
 _KEYS = ("format", "extends", "title", "about", "rules", "requires", "rolls", "chains", "tables", "claims", "sheet")
 
 
@@ -32,7 +34,23 @@ def load(reference: object, base: Path = Path(), rules: Mapping[str, object] | N
     """A shipped game by its name, or a file by its path from `base`, with some rules changed."""
     if isinstance(reference, str) and reference.lower() in shipped.names():
         return with_rules(_load_shipped(reference.lower()), rules)
-    path = _locate(reference, base)
+    path, loaded = _locate(reference, base), _loaded.get({})
+    if path not in loaded:
+        loaded[path] = _load_file(path)
+    return with_rules(loaded[path]._replace(reference=str(reference)), rules)
+
+
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Inside this, each game file is read only once."""
+    token = _loaded.set({})
+    try:
+        yield
+    finally:
+        _loaded.reset(token)
+
+
+def _load_file(path: Path) -> Game:
     game = _build(path, *_merged(path))
     for part in (game.rolls, game.tables, game.claims, game.sheets):
         list(part.values())
@@ -40,7 +58,7 @@ def load(reference: object, base: Path = Path(), rules: Mapping[str, object] | N
     for roll in game.rolls.values():
         with suppress(LimitError):
             playing.check_bands(game, roll)
-    return with_rules(game, rules)
+    return game
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 from probcalc.game.model import Layout
 from probcalc.render import figures, notes
 from probcalc.render.odds import inputs_json, results_json
-from probcalc.render.page import Heading, Items, Page, Paragraph, Quantity, View
+from probcalc.render.page import Grid, Heading, Items, Page, Paragraph, Quantity, View
 from probcalc.report.answers import Row
 from probcalc.report.audit import Audit, Coverage, Example, Finding
 
@@ -74,6 +74,8 @@ def page(answer: Audit, view: View) -> Page:
             most = 2
         more = f"; and {len(examples) - most} more" * (len(examples) > most)
         lines.append((f"{_headline(finding, view.layout)}.", f"{'; '.join(examples[:most])}{more}."))
+    if view.flat:
+        return [Grid(["finding", "cases"], [list(line) for line in lines])]
     blocks.append(Items(lines) if lines else Paragraph("Nothing found."))
     tried = ", ".join(_covered(name, coverage) for name, coverage in answer.coverage.items())
     return [

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game.model import capitalised
 from probcalc.render import claims, figures, notes, shaping, spreads
-from probcalc.render.odds import errors_json, inputs_json, notes_json, results_json
+from probcalc.render.odds import errors_json, flat, inputs_json, notes_json, results_json
 from probcalc.render.page import Cell, Grid, Heading, Page, Paragraph, Quantity, View
 from probcalc.report.answers import Basis, Row
 from probcalc.report.diff import Change, Diff, Part, difference
@@ -18,7 +18,7 @@ _LARGEST = 10
 _STRETCHES = 6
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     part: Part
     row: Change
     result: str
@@ -57,15 +57,15 @@ class _Line(NamedTuple):
         return [*sides, "" if change is None else Quantity(change, "points" if self.is_chance else "change")]
 
 
-def _lines(part: Part) -> Iterator[_Line]:
-    return (_Line(part, row, result) for row in part.rows for result in dict.fromkeys([*row.before, *row.after]))
+def lines_of(part: Part) -> Iterator[Line]:
+    return (Line(part, row, result) for row in part.rows for result in dict.fromkeys([*row.before, *row.after]))
 
 
 def _headers(view: View, *names: str) -> list[Cell]:
     return [name if view.typed else capitalised(name) for name in names]
 
 
-def _grid(part: Part, lines: list[_Line], view: View) -> Grid:
+def _grid(part: Part, lines: list[Line], view: View) -> Grid:
     odds, keys = part.before, part.before.varying()
     rows = [
         [
@@ -89,9 +89,12 @@ def _basis(part: Part) -> Basis:
 
 
 def page(answer: Diff, view: View) -> Page:
-    lines = [line for part in answer.parts for line in _lines(part)]
+    lines = [line for part in answer.parts for line in lines_of(part)]
     shown = [cell.value for line in lines for cell in line.cells() if isinstance(cell, Quantity)]
     blocks: Page = [Heading(answer.title)]
+    if view.flat and answer.parts:
+        grid = _across_tables(lines, view) if answer.whole_game else _grid(answer.parts[0], lines, view)
+        return [flat(grid, answer.parts[0].before)]
     if answer.whole_game:
         blocks += _whole_game(answer, lines, view)
         if not answer.parts:
@@ -109,7 +112,7 @@ def page(answer: Diff, view: View) -> Page:
     return [*blocks, Paragraph(" ".join([exact, *points, *grounds]), True)]
 
 
-def _whole_game(answer: Diff, lines: list[_Line], view: View) -> Page:
+def _whole_game(answer: Diff, lines: list[Line], view: View) -> Page:
     moved = sorted((line for line in lines if line.size), key=lambda line: (not line.is_chance, -line.size))
     blocks: Page = [
         Paragraph(
@@ -122,15 +125,12 @@ def _whole_game(answer: Diff, lines: list[_Line], view: View) -> Page:
         ("chances", [m for m in moved if m.is_chance][:_LARGEST]),
         ("means", [m for m in moved if not m.is_chance][: _LARGEST // 2]),
     ):
-        rows: list[list[Cell]] = [[line.part.before.name, _where(line), line.result, *line.cells()] for line in listed]
-        grid = Grid(_headers(view, "table", "inputs", "result", "before", "after", "change"), rows, view.layout)
-        blocks += [Heading(f"Largest changes in {title}", 3), grid] * bool(rows)
+        blocks += [Heading(f"Largest changes in {title}", 3), _across_tables(listed, view)] * bool(listed)
     if answer.claims_checked:
         blocks.append(Heading("Claims", 3))
         count = len(answer.broken)
         blocks.append(Paragraph(f"{count or 'None'} of the {answer.claims_checked} claims stopped holding."))
         blocks += [block for verdict in answer.broken for block in claims.failure(verdict)]
-        blocks += [Paragraph(f"{verdict.name} ({verdict.says}) now holds.") for verdict in answer.mended]
     still, changed = [], []
     for part in answer.parts:
         own = [line for line in lines if line.part is part]
@@ -150,7 +150,12 @@ def _whole_game(answer: Diff, lines: list[_Line], view: View) -> Page:
     return blocks
 
 
-def _where(line: _Line) -> str:
+def _across_tables(lines: list[Line], view: View) -> Grid:
+    rows: list[list[Cell]] = [[line.part.before.name, _where(line), line.result, *line.cells()] for line in lines]
+    return Grid(_headers(view, "table", "inputs", "result", "before", "after", "change"), rows, view.layout)
+
+
+def _where(line: Line) -> str:
     odds, settings = line.part.before, line.row.before.settings
     return " ".join(f"{name}={odds.spec(name).typed(settings[name])}" for name in odds.asked if name in settings)
 
@@ -184,7 +189,7 @@ def _comparisons(part: Part, view: View) -> Page:
     blocks: Page = []
     for row in part.rows:
         if row.comparison is not None:
-            where = _where(_Line(part, row, "mean"))
+            where = _where(Line(part, row, "mean"))
             blocks.append(
                 Paragraph(
                     f"{where}: " * (len(part.rows) > 1) + _verdict(row.comparison, part.before.title, part.after.title)
@@ -195,7 +200,7 @@ def _comparisons(part: Part, view: View) -> Page:
         return blocks
     columns, reading = list(map(spreads.Spread, sides)), view.layout.cumulative or "at-least"
     rows: list[list[Cell]] = []
-    for span in spreads.bins(columns, view.layout, fit=view.terminal):
+    for span in spreads.bins(columns, view.layout, fit=spreads.SCREEN if view.terminal else None):
         before, after = (column.chance(span, reading) for column in columns)
         rows.append(
             [
@@ -238,7 +243,6 @@ def data(answer: Diff) -> dict[str, Any]:
     out["rows"] = [_row_json(part, row) for part in answer.parts for row in part.rows]
     if answer.whole_game:
         out["stopped_holding"] = list(map(claims.verdict_json, answer.broken))
-        out["started_holding"] = list(map(claims.verdict_json, answer.mended))
         out["left_out"] = list(answer.left_out)
     else:
         out |= notes_json(_basis(answer.parts[0]))

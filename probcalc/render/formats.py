@@ -12,7 +12,17 @@ from probcalc.render.text import Screen
 if TYPE_CHECKING:
     from probcalc.report.tables import Tables
 
-EXTENSIONS = {"text": "txt", "markdown": "md", "json": "json"}
+EXTENSIONS = {
+    "text": "txt",
+    "markdown": "md",
+    "json": "json",
+    "csv": "csv",
+    "tsv": "tsv",
+    "html": "html",
+    "latex": "tex",
+    "typst": "typ",
+}
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
 JSON_FORMAT = 1
 _PRESENTERS = {
     "Odds": "odds",
@@ -58,12 +68,16 @@ def write_several(answers: Sequence[object], format: str, layout: Layout, screen
     if format == "json":
         parts = [data_of(answer) for answer in answers]
         return as_json({"games": [game for part in parts for game in part["games"]]} if len(parts) > 1 else parts[0])
-    view = View(layout, terminal=format == "text", typed=format == "text")
+    flat = format in _DELIMITERS
+    view = View(layout, terminal=format == "text", typed=format == "text" or flat, flat=flat, web=format == "html")
     page = [block for answer in answers for block in page_of(answer, view)]
-    writer = import_module(f"probcalc.render.{format}")
-    return writer.write(page, screen or Screen()) if format == "text" else writer.write(page)  # type: ignore[no-any-return]
+    more: Sequence[object] = [_DELIMITERS[format]] if flat else [screen or Screen()] * (format == "text")
+    return import_module(f"probcalc.render.{'delimited' if flat else format}").write(page, *more)  # type: ignore[no-any-return]
 
 
 def files_of(answer: "Tables", format: str, layout: Layout) -> dict[str, str]:
-    """The files that hold a game's tables, by name."""
-    return {f"{answer.game.name}.{EXTENSIONS[format]}": write(answer, format, layout)}
+    """The files that hold a game's tables: one for each table in the formats that a book includes."""
+    game, extension = answer.game.name, EXTENSIONS[format]
+    if format in ("text", "markdown", "json", "html"):
+        return {f"{game}.{extension}": write(answer, format, layout)}
+    return {f"{game}-{name}.{extension}": write(table, format, layout) for name, table in answer.tables.items()}

@@ -7,7 +7,7 @@ import sympy
 
 from probcalc.render import figures, notes
 from probcalc.render.odds import inputs_json, notes_json
-from probcalc.render.page import Equation, Heading, Page, Paragraph, Quantity, View
+from probcalc.render.page import Cell, Equation, Grid, Heading, Label, Page, Paragraph, Quantity, View
 from probcalc.report.formulas import FormulaRow, Formulas
 
 
@@ -40,10 +40,17 @@ def _written(row: FormulaRow, variable: str, latex: bool = False) -> str:
     return out or "0"
 
 
+def _flat(row: FormulaRow, variable: str) -> list[Cell]:
+    values = [*row.settings.values(), _written(row, variable), "" if row.start is None else row.start]
+    return [Label(str(value), value) if isinstance(value, int) else str(value) for value in values]
+
+
 def page(answer: Formulas, view: View) -> Page:
     variable = answer.variable
     subject = "generating function" if answer.rows[0].form is None else f"{answer.result} as a formula in {variable}"
     blocks: Page = [Heading(f"{answer.title}: {subject}")]
+    if view.flat:
+        return [Grid([*answer.rows[0].settings, "formula", "from"], [_flat(row, variable) for row in answer.rows])]
     for row in answer.rows:
         specs = answer.roll.inputs
         fixed = " ".join(f"{name}={specs[name].typed(v) if name in specs else v}" for name, v in row.settings.items())

@@ -29,8 +29,7 @@ def page(answer: Catalogue, view: View) -> Page:
     for roll in game.rolls.values():
         blocks += _roll(roll)
     if game.rules:
-        rules = [row for name, rule in game.rules.items() for row in _rule(game, name, rule)]
-        blocks += [Heading("Rules, for --rule name=value"), Grid(["rule", "value", "meaning"], rules)]
+        blocks += [Heading("Rules, for --rule name=value"), rules_grid(game)]
     for title, names in (("Tables", game.tables), ("Claims", game.claims)):
         blocks += [Paragraph(f"{title}: {', '.join(names)}.")] * bool(names)
     return blocks
@@ -51,6 +50,11 @@ def _roll(roll: Roll) -> Page:
     sentences = [f"{_KINDS[kind]}: {', '.join(names)}." for kind, names in kinds.items() if names]
     sentences += [capitalised(f"assumed: {text}.") for text, _ in roll.assumes]
     return [*blocks, Paragraph(" ".join(sentences), True)]
+
+
+def rules_grid(game: Game) -> Grid:
+    rows = [row for name, rule in game.rules.items() for row in _rule(game, name, rule)]
+    return Grid(["rule", "value", "meaning"], rows)
 
 
 def _rule(game: Game, name: str, rule: Input) -> list[list[Cell]]:

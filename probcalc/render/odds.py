@@ -10,40 +10,47 @@ from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game.inputs import Setting
 from probcalc.game.model import Layout, capitalised
 from probcalc.render import figures, notes, shaping
-from probcalc.render.page import Cell, Grid, Heading, Page, Paragraph, Quantity, View
+from probcalc.render.page import Block, Cell, Grid, Heading, Page, Paragraph, Quantity, View
 from probcalc.report.answers import Basis, Odds, Row, public
 
 _SIDE_BY_SIDE = 8
 _MILESTONES = {"half the time": Fraction(1, 2), "nine times in ten": Fraction(9, 10)}
 
 
-def page(odds: Odds, view: View, level: int = 2) -> Page:
+def page(odds: Odds, view: View) -> Page:
     view = view._replace(layout=view.layout.over(odds.layout), typed=view.typed and not odds.name)
     layout = view.layout
     if odds.rows[0].distribution is not None:
         body = _distributions(odds, view)
     elif layout.cumulative or layout.group or layout.tail is not None:
         raise ProbcalcError("--cumulative, --group and --tail shape the distribution of an expression, such as 3d6.")
-    elif len(odds.rows) == 1 and not (odds.name or layout.across or layout.transpose):
+    elif len(odds.rows) == 1 and not (view.flat or odds.name or layout.across or layout.transpose):
         body = [shaping.single_grid(odds, view), *(_milestones(odds.row) if view.terminal else ())]
     else:
         body = [shaping.results_grid(odds, view)]
+    if view.flat:
+        return [Heading(odds.title), flat(body[0], odds)]
     cells = [cell for block in body if isinstance(block, Grid) for row in block.rows for cell in row]
     shown = [cell.value for cell in cells if isinstance(cell, Quantity)]
     fixed, exact = notes.fixed_inputs(odds, view), notes.exactness(shown, odds.basis, odds.depth, view)
     grounds = notes.grounds(odds.basis, view)
     if view.typed:
         return [
-            Heading(odds.title, level),
+            Heading(odds.title),
             *[Paragraph(fixed)] * bool(fixed),
             *body,
             Paragraph(" ".join([exact, *grounds]), True),
         ]
     return [
-        Heading(odds.title, level),
+        Heading(odds.title),
         *body,
         Paragraph(" ".join(filter(None, [odds.note, fixed, *grounds, exact])), True),
     ]
+
+
+def flat(grid: Block, odds: Odds) -> Grid:
+    assert isinstance(grid, Grid)
+    return grid._replace(cut=odds.depth if odds.basis.explodes else None)
 
 
 def _milestones(row: Row) -> Page:
@@ -75,7 +82,7 @@ def _distributions(odds: Odds, view: View) -> Page:
         return [summary]
 
     columns = list(map(spreads.Spread, distributions))
-    spans, reading = spreads.bins(columns, layout, fit=view.terminal), layout.cumulative
+    spans, reading = spreads.bins(columns, layout, fit=spreads.SCREEN if view.terminal else None), layout.cumulative
     rows: list[list[Cell]] = [
         [span.cell(reading), *(Quantity(column.chance(span, reading), "chance") for column in columns)]
         for span in spans

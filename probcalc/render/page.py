@@ -30,6 +30,8 @@ class Grid(NamedTuple):
     """Whether a terminal draws the second column as bars."""
     gaps: frozenset[int] = frozenset()
     """The rows that start a new group."""
+    cut: int | None = None
+    """The depth of its explosions, for a format that has no room for a note."""
 
     def aligned_left(self, column: int) -> bool:
         texts = [cell for row in self.rows if isinstance(cell := row[column], str) and cell]
@@ -78,3 +80,6 @@ class View(NamedTuple):
     """Fit a screen, and name options as they are typed."""
     typed: bool = False
     """Head columns with the names that one types, not with titles for print."""
+    flat: bool = False
+    """Give one plain table for each answer, as a spreadsheet wants."""
+    web: bool = False

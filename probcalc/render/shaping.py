@@ -28,6 +28,8 @@ def quantity(odds: Odds, row: Row, result: str) -> Quantity:
 def results_grid(odds: Odds, view: View) -> Grid:
     """A row for each set of inputs, or, with `across`, one input's values as the columns."""
     across, keys = view.layout.across, odds.varying()
+    if view.flat and not odds.name:
+        keys = list(dict.fromkeys([*odds.asked, *keys]))
     if across is not None and across not in odds.asked:
         raise ProbcalcError(
             f"--across takes an input that the question names, not {quoted(across)}. {suggestion(across, odds.asked)}"

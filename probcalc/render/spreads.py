@@ -17,7 +17,7 @@ from probcalc.render.page import Cell, Label, Quantity
 from probcalc.report.distribution import Chance, Distribution
 
 PERCENTILES = (5, 25, 50, 75, 95)
-_SCREEN = 32
+SCREEN = 32
 
 
 class Bin(NamedTuple):
@@ -72,13 +72,13 @@ class Spread:
         return values[min(max(place, 0), len(values) - 1)]
 
 
-def bins(spreads: Sequence[Spread], layout: Layout, fit: bool) -> list[Bin]:
-    """The rows of a table of these distributions. To `fit` a screen they are grouped if need be."""
+def bins(spreads: Sequence[Spread], layout: Layout, fit: int | None) -> list[Bin]:
+    """The rows of a table of these distributions. To `fit` in so many they are grouped if need be."""
     values = sorted({value for spread in spreads for value in spread.listing.values})
     whole = all(value.denominator == 1 for value in values)
     if layout.group and not layout.group.isdigit():
         return _folded(_ranges(layout.group), layout.tail, whole)
-    long = fit and len(values) > _SCREEN and not layout.group and layout.tail is None
+    long = fit is not None and len(values) > fit and not layout.group and layout.tail is None
     faint = Fraction(1, 200 * 10 ** (1 if layout.digits is None else layout.digits))
     open_low = long or any(spread.listing.below for spread in spreads)
     open_high = long or any(spread.listing.above for spread in spreads)
@@ -90,9 +90,9 @@ def bins(spreads: Sequence[Spread], layout: Layout, fit: bool) -> list[Bin]:
     width = int(layout.group or 0)
     if layout.group and not width:
         raise ProbcalcError("--group takes a width of 1 or more, or ranges such as ..6,7..9,10..")
-    if long and len(shown) > _SCREEN:
+    if long and fit and len(shown) > fit:
         width = next(
-            w for power in count() for w in (10**power, 2 * 10**power, 5 * 10**power) if (high - low) / w < _SCREEN - 1
+            w for power in count() for w in (10**power, 2 * 10**power, 5 * 10**power) if (high - low) / w < fit - 1
         )
     if width > whole:
         origin = 1 if whole and values[0] > 0 and not long else 0

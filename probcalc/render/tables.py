@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from probcalc.render import odds
+from probcalc.render import games, odds
 from probcalc.render.page import Heading, Page, Paragraph, View
 from probcalc.report.tables import Tables
 
@@ -10,7 +10,8 @@ from probcalc.report.tables import Tables
 def page(answer: Tables, view: View) -> Page:
     game = answer.game
     blocks: Page = [Heading(game.title, 1), *[Paragraph(game.about)] * bool(game.about)]
-    return blocks + [block for table in answer.tables.values() for block in odds.page(table, view)]
+    blocks += [block for table in answer.tables.values() for block in odds.page(table, view)]
+    return blocks + [Heading("Rules and readings"), games.rules_grid(game)] * bool(view.web and game.rules)
 
 
 def data(answer: Tables) -> dict[str, Any]:

@@ -58,7 +58,6 @@ class Diff(NamedTuple):
     """Tables that the variant cannot answer, each with the reason."""
     broken: tuple[Verdict, ...] = ()
     """Claims that held before, and do not now."""
-    mended: tuple[Verdict, ...] = ()
     claims_checked: int = 0
 
     @property
@@ -159,12 +158,13 @@ def _whole_game(title: str, before: Game, after: Game, question: Question) -> Di
             left_out.append(f"{table.title}: {error}")
     if not before.claims or not parts:
         return Diff(title, parts, True, tuple(left_out))
-    was = claims.check(before).claims
-    now = claims.check(after).claims if after.claims else {}
-    now = {
-        name: now.get(name) or v._replace(verdict="undecided", reason=f"{after.name} drops it")
-        for name, v in was.items()
-    }
-    broken = tuple(now[name] for name in was if was[name].holds and not now[name].holds)
-    mended = tuple(now[name] for name in was if now[name].holds and not was[name].holds)
-    return Diff(title, parts, True, tuple(left_out), broken, mended, len(was))
+    return Diff(title, parts, True, tuple(left_out), tuple(_broken(before, after)), len(before.claims))
+
+
+def _broken(before: Game, after: Game) -> Iterator[Verdict]:
+    kept = [name for name in before.claims if name in after.claims]
+    now = claims.check(after, kept).claims if kept else {}
+    failing = [name for name in before.claims if name not in now or not now[name].holds]
+    for name, was in claims.check(before, failing).claims.items() if failing else ():
+        if was.holds:
+            yield now.get(name) or was._replace(verdict="undecided", reason=f"{after.name} does not make this claim")
