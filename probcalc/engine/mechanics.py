@@ -64,4 +64,30 @@ def pattern(name: str, pools: Sequence[PlainPool]) -> Weights[Number]:
         return _weights(first.largest_count())
     if name == "longest_straight":
         return _weights(first.largest_straight())
-    return _weights(first.sort_pair(">" if name == "wins" else "==", _pool(pools[1])).size())
+    return _weights(_pairing(name == "wins").evaluate(first, _pool(pools[1])))
+
+
+def _pairing(wins: bool) -> Any:
+    """Count sorted pairs. icepool's own `sort_pair` miscounts when the first pool is the smaller."""
+    import icepool
+
+    class Pairing(icepool.MultisetEvaluator):  # type: ignore[misc]
+        """The state is the count so far, and how many more of our dice than of theirs have been seen."""
+
+        def initial_state(self, order: Any, *_: Any) -> tuple[int, int]:
+            if order != icepool.Order.Descending:
+                raise icepool.UnsupportedOrder
+            return 0, 0
+
+        def next_state(self, state: Any, order: Any, value: Any, ours: int, theirs: int) -> tuple[int, int]:
+            found, lead = state
+            if not wins:
+                found += max(0, min(lead + ours, theirs) - max(lead, 0))
+            elif lead > 0:
+                found += min(lead, theirs)
+            return found, lead + ours - theirs
+
+        def final_outcome(self, state: Any, *_: Any) -> Any:
+            return state[0]
+
+    return Pairing()

@@ -76,7 +76,8 @@ def _table(grid: Grid) -> str:
         return f"<tr>{''.join(parts)}</tr>\n"
 
     head, body = row(grid.headers, "th", ' scope="col"'), "".join(row(cells, "td") for cells in grid.rows)
-    return f'<div class="table{" wide" * (len(sides) > 6)}"><table>\n<thead>\n{head}</thead>\n<tbody>\n{body}</tbody>\n</table></div>'
+    table = f"<table>\n<thead>\n{head}</thead>\n<tbody>\n{body}</tbody>\n</table>"
+    return f'<div class="table{" wide" * (len(sides) > 6)}">{table}</div>'
 
 
 def _attributes(cell: Cell) -> str:
