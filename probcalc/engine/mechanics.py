@@ -40,8 +40,8 @@ def _charge(pools: Sequence[PlainPool], states: Callable[[int, int], int]) -> No
             splits *= comb(count + 2, 2)
     dice = max(sum(count for _, count in pool.dice) for pool in pools)
     limits.spend(20_000 + values * splits * (20 + states(values, dice)) // 2)
-    if values > 400:  # icepool recurses once for each value
-        raise limits.past("different values in a pool", 400, "Use smaller dice, or a lower --depth.")
+    if values > limits.POOL_VALUES:  # icepool recurses once for each value
+        raise limits.past("different values in a pool", limits.POOL_VALUES, "Use smaller dice, or a lower --depth.")
 
 
 def _weights(die: Any) -> Weights[Number]:
