@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from probcalc import files, limits
+from probcalc.errors import ProbcalcError
 from probcalc.game import loading
 from probcalc.report import asking
 from probcalc.report import odds as _odds
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 
 Place = str | PathLike[str]
 Named = Mapping[str, object] | None
+
+
+def _given(inputs: Named, named: Mapping[str, object]) -> dict[str, object]:
+    if not isinstance(inputs, Mapping | None):
+        raise ProbcalcError("inputs must be a dict, as in {'stat': 1}.")
+    return {**(inputs or {}), **named}
 
 
 def _thresholds(*values: object) -> dict[str, object]:
@@ -50,7 +56,7 @@ def odds(
     **named: object,
 ) -> Odds:
     """The chances of a game's roll or chain, or of one or more dice expressions."""
-    given, thresholds = {**(inputs or {}), **named}, _thresholds(at_least, at_most, exactly)
+    given, thresholds = _given(inputs, named), _thresholds(at_least, at_most, exactly)
     question = Question(subject, roll, results, given, rules or {}, thresholds, depth, dialect, sheet, foe, house_rules)
     with limits.metered(budget):
         return asking.odds(question)
@@ -68,7 +74,7 @@ def distribution(
 ) -> Distribution:
     """The chance of each value of a dice expression."""
     with limits.metered(budget):
-        return _odds.distribution(expression, {**(inputs or {}), **named}, depth, dialect)
+        return _odds.distribution(expression, _given(inputs, named), depth, dialect)
 
 
 def games(game: Place | None = None, /, *, rules: Named = None) -> "Catalogue":
@@ -84,7 +90,7 @@ def tables(game: Place, /, *names: str, depth: object = None, rules: Named = Non
     from probcalc.report.tables import tables
 
     with limits.metered(budget):
-        return tables(loading.load(game, Path(), rules), names, depth)
+        return tables(loading.load(game, rules=rules), names, depth)
 
 
 def diff(
@@ -109,7 +115,7 @@ def diff(
     """A game against its variant with these `rules`, or a game or expression against the one `to`."""
     from probcalc.report.diff import diff
 
-    given, thresholds = {**(inputs or {}), **named}, _thresholds(at_least, at_most, exactly)
+    given, thresholds = _given(inputs, named), _thresholds(at_least, at_most, exactly)
     question = Question(subject, roll, results, given, rules or {}, thresholds, depth, dialect, sheet, foe, house_rules)
     with limits.metered(budget):
         return diff(question, to)
@@ -134,7 +140,7 @@ def formula(
     """A result's closed form in `variable`, or, with none, an expression's generating function."""
     from probcalc.report.formulas import formula
 
-    given, thresholds = {**(inputs or {}), **named}, _thresholds(at_least, at_most, exactly)
+    given, thresholds = _given(inputs, named), _thresholds(at_least, at_most, exactly)
     with limits.metered(budget):
         return formula(Question(subject, roll, result, given, rules or {}, thresholds, depth, dialect), variable)
 
@@ -144,7 +150,7 @@ def check(game: Place, /, *claims: str, rules: Named = None, inputs: Named = Non
     from probcalc.report.claims import check
 
     with limits.metered(budget):
-        return check(loading.load(game, rules=rules), claims, inputs)
+        return check(loading.load(game, rules=rules), claims, _given(inputs, {}))
 
 
 def audit(game: Place, /, *rolls: str, rules: Named = None, budget: int = 1) -> "Audit":
@@ -176,7 +182,7 @@ def sync(*manuscripts: Place, check: bool = False, budget: int = 1) -> "Synced":
     from probcalc.manuscript.syncing import sync
 
     with limits.metered(budget):
-        return sync(map(Path, manuscripts), check, budget)
+        return sync(map(files.path_of, manuscripts), check, budget)
 
 
 def plot(
@@ -195,10 +201,10 @@ def plot(
 
     layout, format = (
         asking.layout(None, None, across, None, cumulative, group, tail),
-        plotting.picture_format(Path(file)),
+        plotting.picture_format(files.path_of(file)),
     )
     with limits.metered(budget):
-        files.write_all({Path(file): plotting.picture(answer, format, layout)})
+        files.write_all({files.path_of(file): plotting.picture(answer, format, layout)})
 
 
 def formatted(

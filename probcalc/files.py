@@ -19,6 +19,12 @@ _MARKS = (
 )
 
 
+def path_of(given: object) -> Path:
+    if not isinstance(given, str | os.PathLike):
+        raise ProbcalcError(f"expected the path of a file, not {type(given).__name__}.")
+    return Path(given)
+
+
 def exists(path: Path) -> bool:
     return os.path.exists(path)  # unlike Path.exists, this never raises
 

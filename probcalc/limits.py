@@ -69,6 +69,18 @@ def scaled(limit: int) -> int:
     return limit * (meter.scale if meter else 1)
 
 
+@contextmanager
+def portion(units: int) -> Iterator[None]:
+    """Hold an attempt to part of the budget, so that there is still some left if it fails."""
+    with metered() as meter:
+        allowed = meter.allowed
+        meter.allowed = min(allowed, meter.spent + scaled(units))
+        try:
+            yield
+        finally:
+            meter.spent, meter.allowed = min(meter.spent, meter.allowed), allowed
+
+
 def spent() -> int:
     meter = _meter.get()
     return meter.spent if meter else 0

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError, quoted
 from probcalc.game.model import CUMULATIVE, FIGURES, Layout
 from probcalc.language.dialects import DIALECTS
 from probcalc.report import asking
@@ -17,11 +17,12 @@ Options = Mapping[str, Any]
 
 
 def option(name: str, help: str, metavar: str | None = None, **more: Any) -> click.Option:
-    flag = metavar is None and "type" not in more
-    return click.Option([f"--{name}"], help=help, metavar=metavar, is_flag=flag, **more)
+    # An explicit is_flag=False would make the value optional, and `--at-least -1` would lose its number.
+    more |= {"is_flag": True} if metavar is None else {"metavar": metavar}
+    return click.Option([f"--{name}"], help=help, **more)
 
 
-def choice(name: str, help: str, known: Sequence[str], metavar: str | None = None) -> click.Option:
+def choice(name: str, help: str, known: Sequence[str], metavar: str) -> click.Option:
     return option(name, help, metavar, type=click.Choice(known, case_sensitive=False))
 
 
@@ -83,11 +84,17 @@ class Words(click.Command):
     ignore_unknown_options = True
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        known = [name for param in self.get_params(ctx) for name in param.opts if name.startswith("--")]
-        for word in args[: args.index("--") if "--" in args else None]:
-            name = word.partition("=")[0]
-            if name[:2] == "--" and name[2:3].isalpha() and name not in known and not ctx.resilient_parsing:
-                raise ProbcalcError(f"{self.name} has no option {quoted(name)}. {suggestion(name, known)}")
+        known = {name: param for param in self.get_params(ctx) for name in param.opts if name.startswith("--")}
+        names = [word.partition("=")[0] for word in args[: args.index("--") if "--" in args else None]]
+        for name in names if not ctx.resilient_parsing else ():
+            if name[:2] == "--" and name[2:3].isalpha() and name not in known:
+                from difflib import get_close_matches
+
+                near = get_close_matches(name[2:60], [flag[2:] for flag in known], n=1, cutoff=0.7)
+                fix = f"Did you mean '--{near[0]}'?" if near else f"An input is typed as {name[2:60]}=VALUE."
+                raise ProbcalcError(f"{self.name} has no option {quoted(name)}. {fix}")
+            if name in known and names.count(name) > 1 and not known[name].multiple:
+                raise ProbcalcError(f"{name} is given twice. Give it once; several values are typed as 3,5.")
         return super().parse_args(ctx, ["--help" if word == "-h" and "--help" in known else word for word in args])
 
 

@@ -1,5 +1,6 @@
 """What the commands share: the output options, and sending an answer to the screen or to files."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ CHECK = options.option("check", "Write nothing: show what is stale, and exit 1 i
 OUT = options.option("out", "Write to this file. Its ending chooses the format.", "FILE", type=click.Path())
 OUTPUT = [FORMAT, OUT, CHECK, BUDGET]
 PLOT = options.option("plot", "Draw a chart in this .svg, .png or .pdf file.", "FILE", type=click.Path())
+_NOT_TEXT = (".toml", ".pdf", ".png", ".svg", ".jpg", ".docx", ".xlsx", ".odt", ".ods")
 _MOST_BYTES = 10 * limits.MANUSCRIPT_BYTES
 
 
@@ -46,8 +48,8 @@ def answer(
     out, plot = (Path(given[name]) if given.get(name) else None for name in ("out", "plot"))
     if given["check"] and not (out or plot):
         raise ProbcalcError("--check compares a file with the answer. Name the file with --out.")
-    if out and (out == plot or out.suffix.lower() == ".toml"):
-        raise ProbcalcError(f"--out would replace {out}, which is not for an answer in text. Choose another name.")
+    if out:
+        _check_target(out, plot)
     format, layout, contents = format_of(given), options.layout(given), {}
     if plot:
         from probcalc.render import plotting
@@ -64,6 +66,16 @@ def answer(
     if not (out or given["check"]):
         console.say(text, document=format != "text")
     return status or int(not holds(found))
+
+
+def _check_target(out: Path, plot: Path | None) -> None:
+    if out == plot or out.suffix.lower() in _NOT_TEXT:
+        endings = ", ".join(f".{ending}" for ending in formats.EXTENSIONS.values())
+        raise ProbcalcError(f"--out cannot write {out}. It writes {endings}; for a picture, use --plot.")
+    if files.exists(out) and re.search(
+        rb"(?<!\\)<!--\s*probcalc:", files.read_bytes(out, _MOST_BYTES).replace(b"\0", b"")
+    ):
+        raise ProbcalcError(f"{out} is a manuscript, and --out would replace all of it. Use `probcalc sync {out}`.")
 
 
 def deliver(contents: Mapping[Path, bytes], check: bool) -> int:

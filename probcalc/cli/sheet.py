@@ -24,7 +24,7 @@ def command(given: Options) -> int:
     """
     if not given["starter"]:
         return output.answer(given, _ASK)
-    if given["words"] or given["check"]:
+    if any(value for name, value in given.items() if name not in ("starter", "out", "budget")):
         raise ProbcalcError("--starter takes only a game. To save the sheet, add --out FILE.")
     text = api.starter_sheet(given["starter"])
     if not given["out"]:

@@ -1,5 +1,6 @@
 """`probcalc tables`"""
 
+import os
 from pathlib import Path
 
 import click
@@ -32,6 +33,8 @@ def command(given: Options) -> int:
     folder, format, layout = given["out"], given["format"] or "markdown", options.layout(given)
     if given["check"] and not folder and not files.exists(Path(folder := _USUAL_FOLDER)):
         raise ProbcalcError("--check compares files with the tables. Name their folder with --out.")
+    if folder and Path(folder).suffix[1:] in formats.EXTENSIONS.values() and not os.path.isdir(folder):
+        raise ProbcalcError(f"--out takes a folder here. For one file, type `probcalc tables GAME > {folder}`.")
     with console.working(given["budget"]):
         answers = [
             api.tables(game, *given["table"], depth=given["depth"], rules=options.rules(given))

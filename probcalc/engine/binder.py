@@ -171,14 +171,17 @@ class Binder:
             if terms.sources_of(number) & FREE:
                 raise StillOpen(number)
             raise ProbcalcError(
-                f"expected yes or no, and this is a number. Compare it, as in {span.written} >= 1.", span
+                "expected yes or no, and this is a number. Write a comparison, such as 10 <= total <= 12.", span
             )
         return number
 
-    def each_pool(self, value: Value, span: Span, use: Callable[[Pool], Value]) -> Value:
-        """`use` a value as a pool. A number stands as one die."""
+    def each_pool(self, value: Value, span: Span, use: Callable[[Pool], Value], totals: bool = False) -> Value:
+        """`use` a value as a pool. A number stands as one die, and so may a rolled total if `totals` says so."""
 
         def as_pool(case: Value) -> Value:
+            if terms.sources_of(case) & ~FREE and not totals:
+                fix = "To work on its dice, write them as pool(2d6, d8). For totals, use max(a, b) or min(a, b)."
+                raise ProbcalcError(f"this is one total, with no dice left to tell apart. {fix}", span)
             if isinstance(case, Operand):
                 return use(Pool((Member(case),)))
             if not isinstance(case, Pool):

@@ -78,13 +78,15 @@ def _check_arguments(call: Call) -> None:
         raise ProbcalcError(f"{call.name} cannot take these arguments. Use it as in {function.usage}.", call.span)
 
 
-def _unknown(node: Name, names: Collection[str], typed: bool) -> ProbcalcError:
+def _unknown(node: Name, names: Mapping[str, Shape], typed: bool) -> ProbcalcError:
     span: Span = node.span
     if (found := re.fullmatch(r"(.+?)(d[0-9].*)", node.name)) and (found[1] in names or len(found[1]) == 1):
         return ProbcalcError(f"unknown name. For a number of dice by name, type ({found[1]}){found[2]}.", span)
     if node.name in DIE_NAMES and not typed:
         return ProbcalcError(f"'{node.name}' is known only inside a pool function, as in any(dice, face == 1).", span)
+    if node.name in (names.get("rules", PLAIN).parts or ()):
+        return ProbcalcError(f"unknown name. Did you mean 'rules.{node.name}'?", span)
     hint = suggestion(node.name, names)
     if typed and not hint.startswith("Did"):
-        hint = f"Give it a value, as in {node.name}=1."
+        hint = f"Give it a value, as in {node.name}=1, or in a formula name it with --in."
     return ProbcalcError(f"unknown name. {hint}", span)

@@ -68,3 +68,14 @@ def members(hand: Any) -> tuple[list[tuple[Operand, int]], list[Selection]] | No
         else:
             return None
     return (found, selections[::-1]) if terms.independent(hand.args) else None
+
+
+def exploded_pool(hand: Term) -> tuple[int, int, int] | None:
+    """The sides, the count and the number kept, if the hand is the highest of plain dice that explode into new ones."""
+    (read, *others), selection = hand.args, hand.data
+    if others or read.op != "read" or not selection or selection.drop or not selection.highest:
+        return None
+    blast = readings.explosion(read.data._replace(kind="sum"))
+    if not blast or not blast.sides or blast.depth is not None or read.data.single:
+        return None
+    return blast.sides, read.data.source.number, selection.number

@@ -29,7 +29,7 @@ class Folder:
         self.caps = [_cap(read, ceiling) for read, ceiling in zip(reads, ceilings, strict=True)]
         self.steps = [_step(reading, cap) for reading, cap in zip(self.readings, self.caps, strict=True)]
         self.empty = tuple(0 if r.kind == "sum" else () if r.kind in HANDS else None for r in self.readings)
-        self.cost = 4 + sum(8 if reading.kind in HANDS else 2 for reading in self.readings)
+        self.cost = 4 + sum(8 + 2 * min(r.size()[1], 500) if r.kind in HANDS else 2 for r in self.readings)
         self.by_value = [dice.mentions(reading.each, VALUE) for reading in self.readings]
         self.lifted: dict[tuple[int, Any], Any] = {}
         self.chains: dict[tuple[Stage, Views], Weights[Any]] = {}

@@ -100,7 +100,7 @@ def _reading(
     def of(pool: Pool) -> Value:
         return _about_each(scope, about[0], pool, truth, partial(read, pool)) if about else read(pool, default)
 
-    return scope.binder.each_pool(subject, call.arguments[0].span, of)
+    return scope.binder.each_pool(subject, call.arguments[0].span, of, totals=call.name == "sum" and not about)
 
 
 def _entries(scope: "Scope", entries: Entries) -> list["Scope"]:
@@ -120,12 +120,12 @@ def _all(pool: Pool, test: Operand) -> Operand:
 
 
 def _on_pools(use: Callable[..., Value], scope: "Scope", call: Call) -> Value:
-    values = [scope.value(argument) for argument in call.arguments]
+    values, totals = [scope.value(argument) for argument in call.arguments], call.name == "pool"
 
     def gather(found: tuple[Pool, ...]) -> Value:
         for value, argument in zip(values[len(found) :], call.arguments[len(found) :], strict=True):
             if not isinstance(value, Pool):
-                return scope.binder.each_pool(value, argument.span, lambda pool: gather((*found, pool)))  # noqa: B023
+                return scope.binder.each_pool(value, argument.span, lambda pool: gather((*found, pool)), totals)  # noqa: B023
             found = (*found, value)
         return use(*found)
 

@@ -79,7 +79,9 @@ class Solver:
         out = certain(())
         for part in parts[:-1]:
             out = out.join(part, lambda values, value: (*values, value))
-        return out.join(parts[-1], lambda values, value: term.remake((*values, value), term.data), 16)
+        return out.join(
+            parts[-1], lambda values, value: term.remake((*values, value), term.data), 16 if term.whole else 80
+        )
 
     def entangled(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
         demands = windows.demands(term, low, high)
@@ -166,7 +168,7 @@ class Solver:
         least = sum(min(part.of) for part in parts)
         out: Weights[Any] = sums.add_up(groups, -((least - high) // 1))
         for part in parts:
-            out = out.join(part, add, 1 if term.whole else 8)
+            out = out.join(part, add, 1 if term.whole else 30)
         return out if term.whole else out.map(plain)
 
     def contest(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
@@ -190,11 +192,15 @@ class Solver:
         """A reading of whole pools that nothing else reads."""
         if term.op == "fold" and term.data[0] != "sum":
             return None
+        if term.op == "fold" and term.data[1] is VALUE and (shape := endless.exploded_pool(term.args[0])):
+            return keeping.keep_exploded(*shape)
         pools = [p for hand, window in zip(term.args, needs, strict=True) if (p := self.plain_pool(hand, window[1]))]
         if len(pools) < len(term.args) or not all(hand.whole for hand in term.args):
             return None
         if term.op == "pattern":
-            return mechanics.pattern(term.data, pools)
+            # Pairs are read from the top, and icepool cannot go that way past a choice made from the bottom.
+            from_bottom = len(pools) > 1 and any(s.highest == s.drop for pool in pools for s in pool.selections)
+            return None if from_bottom else mechanics.pattern(term.data, pools)
         (pool,), each = pools, term.data[1]
         if each is not VALUE and (dice.mentions(each, dice.FACE) or dice.mentions(each, dice.SIDES)):
             return None
@@ -214,7 +220,7 @@ def _window(term: Term, low: Edge, high: Edge) -> windows.Window:
     if term.finite:
         low, span = term.low, term.high - term.low
         worth_cutting = (
-            span > 2000 if term.op == "fold" else term.op in ("sum", "read") and 2 * (high - low) < span > 200
+            span > 1000 if term.op == "fold" else term.op in ("sum", "read") and 2 * (high - low) < span > 200
         )
         if not worth_cutting:
             return windows.within(term, -inf, inf)

@@ -7,7 +7,7 @@ from math import comb, prod
 
 from probcalc import limits
 from probcalc.exact import polynomials as poly
-from probcalc.exact.weights import Number, Weights
+from probcalc.exact.weights import Number, Weights, certain, mixture, uniform
 
 Dice = Sequence[tuple[Weights[Number], int]]
 """Independent dice: each distribution, with how many dice have it."""
@@ -43,7 +43,7 @@ def keep_highest(die: Weights[int], count: int, keep: int, ceiling: int) -> Weig
     length = max(0, min(keep * max(die.of) + 1, ceiling) - keep * low)
     limits.reserve(length + keep * len(die.of), size)
     limits.spend_products(keep * length, size)
-    runs = list(_runs({value - low: weight for value, weight in die.of.items()}, count, keep, size))
+    runs = list(_runs({value - low: weight for value, weight in die.of.items()}, count, keep, size, length))
     out = [0] * length
     for j in reversed(range(keep)):
         limits.spend(1)
@@ -66,7 +66,7 @@ def keep_highest(die: Weights[int], count: int, keep: int, ceiling: int) -> Weig
 
 
 def _runs(
-    faces: poly.Polynomial, count: int, keep: int, size: int
+    faces: poly.Polynomial, count: int, keep: int, size: int, length: int
 ) -> Iterator[tuple[int, int, list[poly.Polynomial], list[list[int]]]]:
     """For each run of equal weights: its first face, the weight, the powers of B, and c(t, .)."""
     steps = poly.times(poly.ONE_LESS_X, faces)
@@ -79,7 +79,7 @@ def _runs(
             products = len(values) * len(powers[i]) * (keep - i)
             limits.spend_products(products, size * 2 // 3, keep * weight.bit_length() // 2)
             if i + 1 < keep:
-                powers.append(poly.times(rest, powers[i]))
+                powers.append({e: c for e, c in poly.times(rest, powers[i]).items() if e < length})
         ties = [_ties(weight, below + weight * place, count, keep) for place in range(len(values))]
         below += weight * len(values)
         yield values[0], weight, powers, ties
@@ -100,6 +100,23 @@ def _ties(weight: int, below: int, count: int, keep: int) -> list[int]:
         out.append(picks * filled)
         picks = picks * (count - m - 1) // (m + 2)
     return out[::-1]
+
+
+def keep_exploded(sides: int, count: int, keep: int) -> Weights[int]:
+    """The sum of the highest `keep` dice, when each top face adds a new die without limit.
+
+    Every chain of rolls ends on one lower face. So the pool is k top faces, with chance
+    C(count + k - 1, k) (sides - 1)^count / sides^(count + k), and `count` fair dice of one side less.
+    """
+    lower, total = uniform(range(1, sides)), sides ** (count + keep)
+    limits.spend_products(20 * keep, total.bit_length(), total.bit_length())
+    shares = [comb(count + k - 1, k) * (sides - 1) ** count * sides ** (keep - k) for k in range(keep)]
+
+    def given(k: int) -> Weights[int]:
+        rest = keep_highest(lower, count, min(count, keep - k), keep * sides) if k < keep else certain(0)
+        return rest.map(lambda kept: kept + k * sides)
+
+    return mixture((share, given(k)) for k, share in enumerate([*shares, total - sum(shares)]))
 
 
 def kept_above(dice: Dice, keep: int, values: Sequence[Number]) -> tuple[list[int], int]:

@@ -77,15 +77,17 @@ def from_chances(chances: Mapping[V, Fraction]) -> Weights[V]:
 
 def mixture(parts: Iterable[tuple[int, Weights[V]]]) -> Weights[V]:
     """Pick one of several distributions, each with the weight beside it."""
-    listed = list(parts)
-    common = lcm(*{part.total for _, part in listed})
     out: dict[V, int] = {}
-    for share, part in listed:
-        scale = share * (common // part.total)
-        limits.spend_products(len(part.of) + 2, part.total.bit_length(), scale.bit_length())
+    common, shares = 1, 0
+    for share, part in parts:
+        if (grown := lcm(common, part.total) // common) > 1:
+            limits.spend_products(len(out), common.bit_length(), grown.bit_length())
+            out, common = {value: weight * grown for value, weight in out.items()}, common * grown
+        scale, shares = share * (common // part.total), shares + share
+        limits.spend_products(2 * len(part.of) + 4, part.total.bit_length(), scale.bit_length())
         for value, weight in part.of.items():
             out[value] = out.get(value, 0) + weight * scale
-    return Weights(out, common * sum(share for share, _ in listed))
+    return Weights(out, common * shares)
 
 
 def repeated(one: Weights[V], count: int, combine: Callable[[V, V], V], cost: int = 1) -> Weights[V]:
@@ -103,4 +105,7 @@ def repeated(one: Weights[V], count: int, combine: Callable[[V, V], V], cost: in
 def moment(weights: Weights[Number], power: int = 1) -> Fraction:
     """The mean of the value raised to `power`."""
     limits.spend_products(len(weights.of), weights.total.bit_length())
+    if Fraction in map(type, weights.of):  # each addition then takes a gcd of ever larger numbers
+        size = power * lcm(*{value.denominator for value in weights.of}).bit_length() + weights.total.bit_length()
+        limits.spend_products(40 * len(weights.of), size)
     return Fraction(sum(value**power * weight for value, weight in weights.of.items()), weights.total)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from probcalc import limits
 from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Callee, Shape
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
 from probcalc.game import inputs, rolls
 from probcalc.game.inputs import Input, Setting
 from probcalc.game.model import CUMULATIVE, FIGURES, UNLIMITED, Claim, Layout, Result, Roll, Table, capitalised
@@ -15,7 +15,7 @@ from probcalc.game.rolls import RollReader
 from probcalc.game.sections import Section, whole_number
 from probcalc.language import tree
 from probcalc.language.pasted import canonical
-from probcalc.language.tree import Call, Name, Node
+from probcalc.language.tree import Call, Literal, Name, Node, Operation
 
 _ENDLESS = limits.DEPTH + 1
 _DEPTH = Input("depth", least=0, names={UNLIMITED: _ENDLESS})
@@ -24,7 +24,12 @@ _LAYOUT = ("across", "transpose", "cumulative", "group", "tail", "figures", "dig
 
 def depths(given: object) -> list[Setting]:
     """Each depth in a number, a range or a list. `unlimited` is no cut."""
-    values = _DEPTH.values(given)
+    try:
+        values = _DEPTH.values(given)
+    except LimitError:
+        raise
+    except ProbcalcError:
+        raise ProbcalcError("the depth must be a whole number from 0, a range such as 0..4, or unlimited.") from None
     if any(
         isinstance(v, int) and v > limits.DEPTH for v in values if v != _ENDLESS or UNLIMITED not in str(given).lower()
     ):
@@ -142,9 +147,23 @@ def read_claim(name: str, section: Section, reader: RollReader) -> Claim:
     callees = _measuring(reader)
     rolls.check_lets(lets, names, callees)
     checks.check(test, names, callees)
+    for node in (test, *lets.values()):
+        _check_percentages(node)
     if not tree.is_question(test, lets):
         raise ProbcalcError("a claim is true or false. Compare something, as in chance(...) >= 50%.", test.span)
     return Claim(name, section.text("says", test.span.written), values, open_range, lets, test, specs)
+
+
+def _check_percentages(root: Node) -> None:
+    for node in tree.walk(root):
+        if isinstance(node, Operation) and node.operators[0] in tree.COMPARISONS:
+            numbers = [
+                part
+                for part in node.operands
+                if isinstance(part, Literal) and not isinstance(part.value, str) and part.value > 1
+            ]
+            if numbers and any(isinstance(part, Call) and part.name == "chance" for part in node.operands):
+                raise ProbcalcError(f"no chance is above 1. Did you mean {numbers[0].span.written}%?", numbers[0].span)
 
 
 def _passed_as(name: str, nodes: list[Node], reader: RollReader) -> Input:

@@ -57,6 +57,10 @@ class Input(NamedTuple):
             shown = quoted("that" if isinstance(given, int) and whole_number(int(given)) is None else given)
             near = suggestion(given, [*self.names, *map(str, self.one_of)]) if isinstance(given, str) else ""
             hint = near if near.startswith("Did") and self.kind != "dice" else f"It takes {self.takes()}."
+            if isinstance(given, str) and (dashed := re.fullmatch(r"([-+]?[0-9]+)-([0-9]+)", canonical(given))):
+                hint = f"A range is typed as {dashed[1]}..{dashed[2]}."
+            elif isinstance(given, float):
+                hint = "A float is not exact: give an int, a Fraction or text."
             raise ProbcalcError(f"{self.name} cannot be {shown}. {hint}")
         if isinstance(value, int) and not self.allows(value, value):
             raise ProbcalcError(f"{self.name} cannot be {value}. It takes {self.takes()}.")

@@ -20,20 +20,25 @@ from probcalc.language.pasted import canonical
 if TYPE_CHECKING:
     from probcalc.game.sheet_rules import SheetRules
 
+_NAMED_PARTS = {("rolls",), ("chains",), ("tables",), ("claims",)}
 _loaded: ContextVar[dict[Path, Game]] = ContextVar("loaded")
 _KEYS = ("format", "extends", "title", "about", "rules", "requires", "rolls", "chains", "tables", "claims", "sheet")
+
+
+def _shipped_name(reference: object) -> str | None:
+    return name if isinstance(reference, str) and (name := canonical(reference[:80])) in shipped.names() else None
 
 
 def is_game(reference: object) -> bool:
     if isinstance(reference, os.PathLike):
         return True
-    return isinstance(reference, str) and (reference.lower() in shipped.names() or reference.lower().endswith(".toml"))
+    return isinstance(reference, str) and bool(_shipped_name(reference) or reference.lower().endswith(".toml"))
 
 
 def load(reference: object, base: Path = Path(), rules: Mapping[str, object] | None = None) -> Game:
     """A shipped game by its name, or a file by its path from `base`, with some rules changed."""
-    if isinstance(reference, str) and reference.lower() in shipped.names():
-        return with_rules(_load_shipped(reference.lower()), rules)
+    if name := _shipped_name(reference):
+        return with_rules(_load_shipped(name), rules)
     path, loaded = _locate(reference, base), _loaded.get({})
     if path not in loaded:
         loaded[path] = _load_file(path)
@@ -52,8 +57,14 @@ def remembering() -> Iterator[None]:
 
 def _load_file(path: Path) -> Game:
     game = _build(path, *_merged(path))
-    for part in (game.rolls, game.tables, game.claims, game.sheets):
-        list(part.values())
+    try:
+        for part in (game.rolls, game.tables, game.claims, game.sheets):
+            list(part.values())
+    except ProbcalcError as error:
+        if str(error).startswith(str(path)):
+            raise
+        hint = "A variant that names a new band replaces them all, and `key = false` removes a key."
+        raise type(error)(f"{error}\nThat is after the changes in {path}. {hint}") from None
     playing.check_rules(game)
     for roll in game.rolls.values():
         with suppress(LimitError):
@@ -70,6 +81,8 @@ def _load_shipped(name: str) -> Game:
 def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
     if not rules:
         return game
+    if not isinstance(rules, Mapping):
+        raise ProbcalcError("rules must be a dict from each rule's name to its value.")
     settings = dict(game.settings)
     for typed, value in rules.items():
         if (name := canonical(str(typed))) not in game.rules:
@@ -88,8 +101,8 @@ def no_game(reference: object, otherwise: str) -> ProbcalcError:
 def _locate(reference: object, base: Path) -> Path:
     if not isinstance(reference, str | os.PathLike) or not is_game(reference):
         raise no_game(reference, "The name of your own game's file must end in .toml.")
-    if isinstance(reference, str) and reference.lower() in shipped.names():
-        return shipped.FOLDER / f"{reference.lower()}.toml"
+    if name := _shipped_name(reference):
+        return shipped.FOLDER / f"{name}.toml"
     path = base / reference
     return path if "\\" not in str(reference) or os.path.exists(path) else base / str(reference).replace("\\", "/")
 
@@ -131,6 +144,8 @@ def _merge(
         old, here = base.get(key), (*path, key)
         if old is not None and (path == ("rules",) or path[-1:] == ("takes",)):
             old, value = (side if isinstance(side, dict) else {"default": side} for side in (old, value))
+        if value is False and old is None and path in _NAMED_PARTS:
+            raise ProbcalcError(f"{shown}, {'.'.join(here)}: there is no such key to remove. {suggestion(key, base)}")
         if value is False and old is not None and not isinstance(old, bool):
             del out[key]
         elif isinstance(old, dict) and isinstance(value, dict) and not _replaces(key, old, value):

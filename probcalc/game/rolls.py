@@ -67,6 +67,17 @@ def _names_read(node: Node, among: Mapping[str, Node]) -> dict[str, Node]:
     return found
 
 
+def _check_added_lets(section: Section, lets: Mapping[str, Node], others: Sequence[Node]) -> None:
+    """A misspelt `let` in a variant would otherwise change nothing, silently."""
+    for name in lets:
+        if (*section.path, name) in section.files:
+            nodes = [*others, *(node for other, node in lets.items() if other != name)]
+            if not any(name in _names_read(node, lets) for node in nodes):
+                raise section.error(
+                    name, f"nothing reads this name. {suggestion(name, [other for other in lets if other != name])}"
+                )
+
+
 def statements(section: Section, test_key: str, required: bool) -> tuple[Statement, ...]:
     found = []
     for name in section:
@@ -144,6 +155,10 @@ class RollReader:
         for key, clashes in (("let", lets.keys() & {*inputs, *start}), ("start", start.keys() & inputs)):
             for clash in sorted(clashes):
                 raise section.table(key).error(clash, "this name is in use already. Choose another.")
+        if not {"ends", *_ROLL_RESULTS} & set(section) and (
+            near := suggestion(name, sorted(self.sections.keys() - {name}))
+        ).startswith("Did"):
+            raise section.error(None, f"this has no results. {near}")
         results = _results(section, {"ends": "end"} if is_chain else _ROLL_RESULTS)
         if is_chain:
             if not start or "steps" in results:
@@ -164,9 +179,11 @@ class RollReader:
         bands = [key for key, result in results.items() if result.kind == "band"]
         check_lets(readable | lets, names, callees, [key for key in bands if key in readable and key not in lets])
         others = [node for key, node in nodes.items() if key not in readable or key in lets]
-        for node in (*others, *steps.values(), *labels.values(), *(s.test for s in (*assumes, *requires) if s.test)):
+        used = [*steps.values(), *labels.values(), *(s.test for s in (*assumes, *requires) if s.test)]
+        for node in (*others, *used):
             checks.check(node, names, callees)
 
+        _check_added_lets(section.table("let"), lets, [*nodes.values(), *used])
         inputs |= {"within": WITHIN} if is_chain else {}
         titles, better = (
             section.table("titles").only(*inputs, *results, *labels),

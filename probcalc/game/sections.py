@@ -22,6 +22,8 @@ _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u
 def read_toml(path: Path, shown: str) -> dict[str, Any]:
     """The file's tables, with every key in its one canonical spelling."""
     text = files.read_text(path)
+    if (lines := text.strip().split("\n"))[0].startswith("```") and lines[-1] == "```":  # copied from a chat or a page
+        text = "\n".join(["", *lines[1:-1]])
     if re.search(r"(?:\.[ \t]*[\w\"'-]+[ \t]*){41}", text):  # tomllib's time is quadratic in a key's parts
         raise limits.past("nesting", limits.NESTING, f"Shorten the dotted keys in {shown}.")
     try:
@@ -54,13 +56,15 @@ def _syntax(shown: str, text: str, error: str) -> str:
 def _canonical_keys(data: Any, shown: str) -> Any:
     if isinstance(data, list):
         return [_canonical_keys(item, shown) for item in data]
+    if isinstance(data, int) and abs(data) >= 10**limits.DIGITS:
+        raise limits.past("digits in a number", limits.DIGITS, f"Use smaller numbers in {shown}.")
     if not isinstance(data, dict):
         return data
     out = {}
     for key, value in data.items():
         if (name := canonical(key)) in out:
             raise ProbcalcError(f"{shown}: the key {quoted(key)} stands twice, in different spellings. Remove one.")
-        out[name] = _canonical_keys(value, shown) if isinstance(value, dict | list) else value
+        out[name] = _canonical_keys(value, shown)
     return out
 
 

@@ -96,6 +96,8 @@ def load(path: Path, game: Game | None, rules: Mapping[str, object], house_rules
     """A sheet, read by the rules of `game` if that is given, and else by those of the game that it names."""
     file = Section(read_toml(path, str(path)), {(): str(path)})
     file.check_format(required=False)
+    if "game" not in file and {"rolls", "chains", "extends"} & set(file):
+        raise file.error(None, "this is a game, not a character sheet. To see its rolls, use `probcalc games`.")
     if "game" not in file:
         example = f'game = "{game.name if game else shipped.core()[0]}"'
         raise file.error(None, f"a character sheet says what it is for. Make the first line: {example}")

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
 _SPACED = re.compile(r" (?=(?:k[hl]|d[hl]|r[or]|cs|min|max)(?:[0-9<>=]|$))")
 _OPERATOR = re.compile(r"<=|>=|<>|<|>|=(?!=)")
 _BARE_TEST = re.compile(r"(<=|>=|<|>|==?) ?(-?[0-9]+)(?![0-9.]|d[0-9f%({])")
+_CRIT_RANGE = re.compile(r">?([0-9]{1,18})")
 _WORDS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "==": "exactly"}
 
 
@@ -62,6 +63,12 @@ class _Reader:
             return Modifier(scan.span(at), action, amount=bound)
         if action in (*EXPLOSIONS, "explode once"):
             return self.explosion(token, action, at)
+        if action == "count" and self.native and self.reach.dice == 1 and (found := scan.match(_CRIT_RANGE)):
+            raise scan.ambiguous(
+                at,
+                ("", "only highlight a critical, as in Roll20"),
+                (f"cs>={found[1]}", f"count 1 for {found[1]} or more"),
+            )
         test = self.test()
         if action == "ask":
             rest = scan.text[at + 1 : scan.at] or "1"
@@ -121,7 +128,7 @@ class _Reader:
             strict = f"{int(value.value) + step}" if isinstance(value, Literal) else f"({written}{step:+})"
             raise scan.ambiguous(
                 at,
-                (f"{symbol}={written}", f"{written} counts too, as in Roll20"),
+                (f"{symbol}={written}", f"{written} matches too"),
                 ("1" if symbol + strict == "<1" else f"{symbol}={strict}", f"only {_WORDS[symbol]} {written}"),
             )
         return Test(self.operator(symbol), value)

@@ -117,8 +117,8 @@ def _unconfirmed(earlier: list[Modifier], modifier: Modifier, dialect: Dialect) 
     match dialect.name:
         case "roll20" if stage == "reroll" and "explode" in before:
             return "how Roll20 orders rerolls and explosions is not confirmed"
-        case "rpg-dice-roller" if stage == "drop" and "keep" in before:
-            return "rpg-dice-roller may drop dice that its keep has dropped already"
+        case "roll20" | "rpg-dice-roller" if stage == "drop" and "keep" in before:
+            return f"how {dialect.name} joins a keep and a drop is not confirmed"
         case "rpg-dice-roller" if stage == "explode" and {"min", "max"} & set(before):
             return "rpg-dice-roller clamps before it explodes, whatever the order written"
         case "foundry" if stage in ("count", "explode", "reroll") and {"min", "max"} & set(before):

@@ -140,11 +140,15 @@ def cautions(node: Node) -> list[str]:
     """Warnings about forms that are read as written, but that people often mean otherwise."""
     found = []
     for part in tree.walk(node):
+        if isinstance(part, Dice) and isinstance(part.sides, Literal) and part.sides.value == 66:
+            found.append("For two d6 read as tens and units, type 10*d6 + d6.")
         if not isinstance(part, Modified):
             continue
         for first, then in pairwise(part.modifiers):
             if first.action in ("explode", "penetrate") and then.action in tree.KEEPS:
                 found.append("Each extra roll is a die of its own here; !! would add extra rolls to their die first.")
+            if first.action in tree.REROLLS and then.action == first.action:
+                found.append("The rerolls are made one after the other. For one reroll of several faces, use <= or >=.")
             if first.action in tree.KEEPS and then.action in tree.EXPLOSIONS:
                 found.append("Only the kept dice explode, and their extra rolls count.")
     return list(dict.fromkeys(found))

@@ -15,7 +15,7 @@ _EVENT = re.compile(
     r"\\[\\`<]|`+|<!--\s{0,80}(?P<mark>/\s?probcalc\b|probcalc(?=\s{0,80}(?::|-->|(?:odds|diff|formula|sheet|tables?)\b)))",
     re.I,
 )
-_MARGIN = re.compile(r"[ \t>\ufeff]*")
+_MARGIN = re.compile(r"(?:[ \t>\ufeff]|(?:[-+*]|[0-9]{1,9}[.)])[ \t])*")
 _RAW = re.compile(r"\s*<(pre|code|script|style|textarea)\b", re.I)
 CLOSER = "<!-- /probcalc -->"
 

@@ -83,6 +83,14 @@ def _grid(part: Part, lines: list[Line], view: View) -> Grid:
     return shaping.transposed(grid, len(keys) + 1) if view.layout.transpose else grid
 
 
+def _new_defaults(part: Part) -> list[str]:
+    before, after = part.before.rows[0].settings, part.after.rows[0].settings
+    changed = [
+        f"{name}={part.after.spec(name).typed(value)}" for name, value in after.items() if before.get(name) != value
+    ]
+    return [f"(after: {' '.join(changed)})"] * bool(changed)
+
+
 def _basis(part: Part) -> Basis:
     """The title says which rules changed."""
     return part.after.basis._replace(changed={}, typed=part.before.basis.typed + part.after.basis.typed)
@@ -103,6 +111,7 @@ def page(answer: Diff, view: View) -> Page:
     else:
         (part,) = answer.parts
         about = [part.before.title + "."] * bool(part.before.roll.name) + [notes.fixed_inputs(part.before, view)]
+        about += _new_defaults(part)
         blocks += [Paragraph(" ".join(about).strip())] * any(about)
         blocks += [_grid(part, lines, view), *_comparisons(part, view)]
         grounds = notes.grounds(_basis(part), view)
@@ -220,6 +229,8 @@ def _row_json(part: Part, row: Change) -> dict[str, Any]:
         "before": results_json(row.before),
         "after": results_json(row.after),
     }
+    if row.after.settings != row.before.settings:
+        out["inputs_after"] = inputs_json(row.after.settings)
     out |= {
         "change": results_json(row.change),
         "error": errors_json(row.before) | errors_json(row.after) | errors_json(row.change),

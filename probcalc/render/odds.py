@@ -23,7 +23,9 @@ def page(odds: Odds, view: View) -> Page:
     if odds.rows[0].distribution is not None:
         body = _distributions(odds, view)
     elif layout.cumulative or layout.group or layout.tail is not None:
-        raise ProbcalcError("--cumulative, --group and --tail shape the distribution of an expression, such as 3d6.")
+        raise ProbcalcError(
+            "--cumulative, --group and --tail shape a distribution: an expression with no --at-least or the like."
+        )
     elif len(odds.rows) == 1 and not (view.flat or odds.name or layout.across or layout.transpose):
         body = [shaping.single_grid(odds, view), *(_milestones(odds.row) if view.terminal else ())]
     else:

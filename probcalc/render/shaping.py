@@ -16,7 +16,7 @@ def heading(odds: Odds, name: str, view: View) -> str:
 
 def input_cell(odds: Odds, name: str, value: Setting | None) -> Cell:
     if value is None:
-        return "ever" if name == "within" else "unlimited"
+        return {"within": "ever", "depth": "unlimited"}.get(name, "")
     text = odds.spec(name).printed(value)
     return Label(text, value) if isinstance(value, int) and not text[0].isalpha() else text
 
@@ -59,7 +59,7 @@ def results_grid(odds: Odds, view: View) -> Grid:
 
 def _top(odds: Odds, name: str, value: Setting | None, view: View) -> str:
     text = figures.written(input_cell(odds, name, value), Layout())
-    if text[0].isalpha() and isinstance(value, int | str | None):
+    if text[:1].isalpha() and isinstance(value, int | str | None):
         return text if view.typed else capitalised(text)
     return f"{name}={text}" if view.typed else f"{odds.roll.heading(name)} {text}"
 

@@ -12,6 +12,7 @@ def page(card: Card, view: View) -> Page:
     shown = ", ".join(f"{capitalised(name.replace('_', ' '))} {value}" for name, value in card.attributes.items())
     blocks: Page = [Heading(f"{card.name}: {card.game.title}", 1), *[Paragraph(f"{shown}.")] * bool(shown)]
     blocks += [Paragraph(f"House-ruled. {' '.join(map(capitalised, card.broken))}")] * bool(card.broken)
+    blocks += map(Paragraph, card.left_out)
     return blocks + [block for table in card.tables.values() for block in odds.page(table, view)]
 
 
@@ -21,5 +22,6 @@ def data(card: Card) -> dict[str, Any]:
         "game": card.game.name,
         "attributes": odds.inputs_json(card.attributes),
         "broken": list(card.broken),
+        "left_out": list(card.left_out),
         "tables": odds.tables_json(card.tables),
     }

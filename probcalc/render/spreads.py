@@ -9,6 +9,7 @@ from math import floor, inf
 from typing import Any, NamedTuple
 
 from probcalc import limits
+from probcalc.engine import terms
 from probcalc.errors import ProbcalcError, quoted
 from probcalc.exact.weights import Number
 from probcalc.game.model import Layout
@@ -34,6 +35,8 @@ class Bin(NamedTuple):
             return Label(low, self.low)
         if reading == "at-most" and high and not self.short:
             return Label(high, self.high)
+        if (reading == "at-most" and not high) or (reading == "at-least" and not low):
+            return "any"
         if not high:
             return f"{low} or more" if low else "any"
         return f"{low} to {under}" if low else under if self.short else f"{high} or less"
@@ -77,7 +80,7 @@ def bins(spreads: Sequence[Spread], layout: Layout, fit: int | None) -> list[Bin
     values = sorted({value for spread in spreads for value in spread.listing.values})
     whole = all(value.denominator == 1 for value in values)
     if layout.group and not layout.group.isdigit():
-        return _folded(_ranges(layout.group), layout.tail, whole)
+        return _folded(_completed(_ranges(layout.group), spreads), layout.tail, whole)
     long = fit is not None and len(values) > fit and not layout.group and layout.tail is None
     faint = Fraction(1, 200 * 10 ** (1 if layout.digits is None else layout.digits))
     open_low = long or any(spread.listing.below for spread in spreads)
@@ -114,6 +117,21 @@ def bins(spreads: Sequence[Spread], layout: Layout, fit: int | None) -> list[Bin
         if layout.tail is not None and layout.tail <= max(values[-1], high)
         else found
     )
+
+
+def _completed(named: list[Bin], spreads: Sequence[Spread]) -> list[Bin]:
+    """The ranges, with a row for whatever can happen between or beyond them, so that the rows add up."""
+    if not all(terms.is_whole(spread.distribution.term) for spread in spreads):
+        # A fraction belongs to the range of the whole number below it.
+        named = [span if span.high == inf else Bin(span.low, span.high + 1, True) for span in named]
+    short, found, start = named[0].short, [], -inf
+    for span in [*named, Bin(inf, inf)]:
+        gap = Bin(start, span.low - (not short), short and span.low != inf)
+        if start < span.low and any(spread.chance(gap) != 0 for spread in spreads):
+            found.append(gap)
+        found.append(span)
+        start = span.high + (not short)
+    return found[:-1]
 
 
 def _folded(found: list[Bin], tail: int | None, whole: bool) -> list[Bin]:

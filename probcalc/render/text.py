@@ -72,7 +72,8 @@ def _grid(grid: Grid, screen: Screen) -> list[str]:
         header[2:2], left[2:2] = ["", ""][: len(extras[0])], [True, False][: len(extras[0])]
     heads = [] if header[0].lower() == "result" and grid.bars else [header]
     sizes = _sizes([*heads, *body])
-    if heads and sum(sizes) + 2 * len(sizes) > screen.columns and any(" " in text for text in header):
+    cramped = any(" " in text and width(text) == size for text, size in zip(header, sizes, strict=True))
+    if heads and cramped and not grid.bars and sum(sizes) + 2 * len(sizes) > screen.columns:
         heads = [list(line) for line in zip(*(text.rpartition(" ")[::2] for text in header), strict=True)]
         sizes = _sizes([*heads, *body])
     lines = []

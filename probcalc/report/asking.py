@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from probcalc import limits
+from probcalc import files, limits
 from probcalc.errors import ProbcalcError, quoted, suggestion
 from probcalc.game import loading
 from probcalc.game.model import CUMULATIVE, FIGURES, Game, Layout
@@ -37,6 +37,8 @@ class Question(NamedTuple):
 
     def game(self) -> Game | None:
         """The game asked about, or None for expressions, having refused what does not go with either."""
+        if self.house_rules and not (self.sheet or self.foe):
+            raise ProbcalcError("--house-rules lets a character sheet through. Name one with --sheet.")
         if loading.is_game(self.subject):
             if self.dialect or any(value is not None for value in self.thresholds.values()):
                 raise ProbcalcError("--at-least, --at-most, --exactly and --dialect go with an expression, not a game.")
@@ -59,7 +61,10 @@ def odds(question: Question) -> Odds:
         from probcalc.report.sheets import FOE, sheet_odds
 
         paths = {prefix: path for prefix, path in (("", question.sheet), (FOE, question.foe)) if path}
-        cast = {p: sheets.load(question.base / path, game, {}, question.house_rules) for p, path in paths.items()}
+        cast = {
+            p: sheets.load(question.base / files.path_of(path), game, {}, question.house_rules)
+            for p, path in paths.items()
+        }
         return sheet_odds(game, question.roll, question.results, question.inputs, question.depth, cast)
     if game:
         return reports.game_odds(game, question.roll, question.results, question.inputs, question.depth)
@@ -72,7 +77,10 @@ def sheet(question: Question) -> "Card":
     from probcalc.game import sheets
     from probcalc.report.sheets import card
 
-    return card(sheets.load(question.base / question.sheet, None, question.rules, question.house_rules), question.depth)
+    return card(
+        sheets.load(question.base / files.path_of(question.sheet), None, question.rules, question.house_rules),
+        question.depth,
+    )
 
 
 def assignments(words: Sequence[str], what: str) -> dict[str, str]:

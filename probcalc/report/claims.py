@@ -21,6 +21,7 @@ from probcalc.report.odds import Asker
 
 _SAMPLE = 200
 _SAMPLE_WORK = 2_000_000
+_PROOF_WORK = 4_000_000
 _MOST_TRIED = 5_000
 Case = Mapping[str, Setting]
 
@@ -47,6 +48,9 @@ class Verdicts(NamedTuple):
     @property
     def holds(self) -> bool:
         return all(verdict.holds for verdict in self.claims.values())
+
+    def __bool__(self) -> bool:
+        return self.holds
 
 
 def check(game: Game, names: Sequence[str] = (), given: Mapping[str, object] | None = None) -> Verdicts:
@@ -113,11 +117,13 @@ class _Trial:
             return
         name, first = self.claim.open
         try:
-            last = proofs.settling_point(self.asker, self.claim, case)
+            with limits.portion(_PROOF_WORK):
+                last = proofs.settling_point(self.asker, self.claim, case)
             if last - first > _MOST_TRIED:
                 raise NoClosedForm(f"its closed form settles only at {name}={last:,}")
         except (NoClosedForm, ProbcalcError) as error:
-            reason, stop = str(error), limits.spent() + _SAMPLE_WORK // len(inputs.grid(self.claim.values))
+            reason = "its closed form takes too much work" if isinstance(error, LimitError) else str(error)
+            stop = limits.spent() + _SAMPLE_WORK // len(inputs.grid(self.claim.values))
             for step in range(_SAMPLE):
                 yield step, {**case, name: first + step}
                 if limits.spent() > stop:

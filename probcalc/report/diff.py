@@ -104,6 +104,8 @@ def diff(question: Question, to: object) -> Diff:
 
 
 def _expressions(question: Question, to: object) -> Diff:
+    if to is None and question.roll is not None and not question.rules:
+        raise ProbcalcError(f"there is no game {quoted(question.subject)}. To compare dice, give the second as --to.")
     question.game()
     texts = [*question.expressions, *([] if to is None else [to])]
     if len(texts) != 2 or loading.is_game(to):

@@ -152,6 +152,12 @@ def game_rows(game: Game, roll: Roll, given: Mapping[str, object], depth: object
     for name in given:
         if name in game.rules and name not in roll.inputs:
             raise ProbcalcError(f"{name} is a rule of {game.name}, not an input. Type --rule {name}={given[name]}.")
+    for name, value in given.items() if game.sheets else ():
+        unread = name not in roll.inputs or (isinstance(value, str) and value.isalpha() and not roll.inputs[name].names)
+        if unread and name in game.sheets["sheet"].picks:
+            raise ProbcalcError(
+                f"{name}={quoted(value)[1:-1]} picks from a character sheet. Add --sheet FILE, or give a value."
+            )
     return inputs.grid(inputs.read_values(roll.inputs, given, f"{game.name} {roll.name}") | depth_values(depth))
 
 

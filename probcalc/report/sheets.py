@@ -35,6 +35,8 @@ class Card(NamedTuple):
     attributes: dict[str, Setting]
     tables: dict[str, Odds]
     broken: tuple[str, ...]
+    left_out: tuple[str, ...]
+    """Entries of a house-ruled sheet that the game has no roll for."""
 
 
 def _side(cast: Cast, name: str) -> tuple[str, Sheet | None]:
@@ -82,7 +84,9 @@ def _filled(roll: Roll, cast: Cast, asked: Asked) -> tuple[dict[str, Setting], d
                 try:
                     row[name], taken[name] = roll.inputs[name].read(value), prefix
                 except ProbcalcError as error:
-                    raise ProbcalcError(f"from {sheet.name}'s sheet, {error} Type {name}=... to set it.") from None
+                    raise ProbcalcError(
+                        f"from {sheet.name}'s sheet, {error} Change the sheet, or in `odds` type {name}=VALUE."
+                    ) from None
     return row, taken
 
 
@@ -132,14 +136,21 @@ def sheet_odds(
 def card(sheet: Sheet, depth: object = None) -> Card:
     scope = sheet.scope(sheet.rules.usual.lets, {}, {})
     attributes = {name: sheets.fixed(scope, node) for name, node in sheet.rules.shows.items()}
-    tables = {}
+    tables, left_out = {}, dict[str, None]()
     for each, table in sheet.rules.cards:
-        rows: Sequence[Asked] = [
-            {**cut, **row} for cut, row in product(inputs.grid(reports.depth_values(depth)), table.rows)
-        ]
-        if rows := _for_each(sheet, each, rows) if each else rows:
+        asked = [{**cut, **row} for cut, row in product(inputs.grid(reports.depth_values(depth)), table.rows)]
+        rows = []
+        for row in _for_each(sheet, each, asked) if each else asked:
+            try:
+                _filled(table.roll, {"": sheet}, row)
+                rows.append(row)
+            except ProbcalcError as error:
+                if not sheet.broken:
+                    raise
+                picked = [value.entry for value in row.values() if isinstance(value, Picked)]
+                left_out[f"{', '.join(picked) or table.title} is left out: {error}"] = None
+        if rows:
             game = loading.with_rules(sheet.game, table.rules)
             answer = _answer(game, table.roll, {"": sheet}, rows, table.show, table.layout.labels or ())
-            answer = replace(answer, basis=answer.basis._replace(taken=()))
-            tables[table.name] = reports.as_table(answer, table)
-    return Card(sheet.name, sheet.game, attributes, tables, sheet.broken)
+            tables[table.name] = reports.as_table(replace(answer, basis=answer.basis._replace(taken=())), table)
+    return Card(sheet.name, sheet.game, attributes, tables, sheet.broken, tuple(left_out))

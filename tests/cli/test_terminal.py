@@ -51,6 +51,17 @@ def test_an_expression_may_be_split_or_start_with_a_minus(words, mean, run):
         ("odds 2d6 --out .", "not a file"),
         ("odds 2d6 --plot c.gif", ".svg"),
         ("diff pbta move", "say what changes"),
+        ("odds 2d6 --digits -1", "--digits"),
+        ("odds 2d6 --depth -1", "depth"),
+        ("odds 2d6 --at-least", "--at-least"),
+        ("odds 2d6 --at-least 3 --at-least 5", "given twice"),
+        ("odds 2d6 --out a.pdf", "--plot"),
+        ("odds pbta move --stat 1", "stat=VALUE"),
+        ("odds pbta move stat=1-3", "1..3"),
+        ("odds pbta move stat=agile", "--sheet"),
+        ("odds pool check skill=fight", "--sheet"),
+        ("odds pbta move --house-rules", "--sheet"),
+        ("tables --out t.md", "folder"),
     ],
 )
 def test_bad_input_gets_a_short_error_with_the_fix(line, said, run):
@@ -167,3 +178,13 @@ def test_colour_is_only_for_a_terminal_that_wants_it(run):
 def test_long_work_shows_progress_and_ctrl_c_stops_it_cleanly():
     status, seen = on_a_terminal("odds 4000d20kh2000 --budget 1000", b"Working", b"Stopped.")
     assert status == 130 and b"Traceback" not in seen
+
+
+@pytest.mark.parametrize("words", ["--at-least -1", "--at-least=-1", "--at-least -1..-1", "--at-most 1"])
+def test_an_option_keeps_its_negative_value(words, run):
+    assert run(f"odds 4dF {words} --format json").row["results"]["chance"] == "22/27"
+
+
+def test_out_never_replaces_a_manuscript(run, write):
+    book = write("book.md", "Prose <!-- probcalc: odds d4 --><!-- /probcalc -->")
+    assert "probcalc sync" in run("odds d4 --out book.md").err and book.read_text().startswith("Prose")

@@ -44,6 +44,7 @@ def test_readings_of_mixed_and_kept_pools(parts, cuts):
 
 @given(PARTS, CUTS, PARTS, CUTS)
 @example([(1, "d4")], [], [(2, "d4")], [])
+@example([(2, "d4")], [("kh", 1)], [(2, "d4")], [("kl", 1)])
 def test_sorted_pairs(parts, cuts, other_parts, other_cuts):
     ours, theirs = made(parts, cuts), made(other_parts[:2], other_cuts)
     values = [dice.apply(lambda pool: tuple(die.value for die in pool)[::-1], side.chances) for side in (ours, theirs)]

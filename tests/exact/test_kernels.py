@@ -122,3 +122,14 @@ def test_the_best_die_and_the_mean_of_kept_dice(groups, keep):
     assert chances(keeping.best(weighted)) == of_icepool(pool.highest(1).sum())
     want = F(sum(sum(sorted(roll, reverse=True)[:keep]) for roll in rolls), len(rolls))
     assert keeping.kept_mean(weighted, keep) == want == pool.highest(keep).sum().mean()
+
+
+@given(st.integers(2, 4), st.integers(1, 3), st.integers(1, 4))
+def test_keeping_from_dice_that_explode_into_new_ones(sides, count, keep):
+    # No more than `keep` top faces can count, so a cut that deep changes nothing.
+    pools = dice.then(
+        dice.roll(count, range(1, sides + 1)), lambda p: dice.explode(p, lambda d: d.value == sides, keep)
+    )
+    got = chances(keeping.keep_exploded(sides, count, keep))
+    assert got == dice.apply(lambda pool: dice.total(pool[-keep:]), pools)
+    assert got == of_icepool(icepool.d(sides).explode_to_pool(count, depth=keep).highest(keep).sum())

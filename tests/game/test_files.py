@@ -79,6 +79,7 @@ def test_a_fault_gives_the_file_the_key_and_the_place(old, new, said, write):
         GAME.encode("utf-8-sig"),
         GAME.encode("utf-16"),
         GAME.encode("utf-16-be"),
+        f"```toml\n{GAME}```\n",
         GAME.replace("\n", "\r\n"),
         GAME.replace("\n", "\r"),
         GAME.replace("default = 1", 'default = "+1"').replace("-3", '"−3"').replace("d6", "D6"),
@@ -87,7 +88,7 @@ def test_a_fault_gives_the_file_the_key_and_the_place(old, new, said, write):
         GAME.replace("takes.stat", 'takes."力"').replace("+ stat", "+ 力"),
         re.sub('"(.*?)"', r"“\1”", GAME).replace(" = ", "\u00a0= "),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_as_people_save_it_gives_the_same_answer(saved, write):
     answer = probcalc.odds(write("g.toml", saved), "move")
@@ -110,7 +111,8 @@ def test_a_variant_holds_only_what_differs_and_its_path_starts_from_its_own_fold
 
 
 def test_a_variant_can_remove_a_key_and_replace_the_bands(write):
-    bands = '[rolls.rest]\nmeans = false\nbetter = false\ntitles = false\n[rolls.rest.bands]\nnone = "sleep.miss"\nsome = "true"'
+    bands = "[rolls.rest]\nmeans = false\nbetter = false\ntitles = false\n"
+    bands += '[rolls.rest.bands]\nnone = "sleep.miss"\nsome = "true"'
     write("v.toml", f'format = 1\nextends = "pbta"\nchains.recovery = false\ntables = false\nsheet = false\n{bands}')
     assert dict(probcalc.odds("v.toml", "rest")) == {"none": F(5, 12), "some": F(7, 12)}
 
@@ -121,6 +123,11 @@ def test_a_variant_can_remove_a_key_and_replace_the_bands(write):
         ('extends = "pbta"\nrules.ful_at = 11', "Did you mean 'full_at'?"),
         ('extends = "pbta"\nrules.full_at = 14', "exceptional_at"),
         ('extends = "v.toml"', "circle"),
+        ('extends = "pbta"\nrolls.move.let.totl = "3d6"', "nothing reads this name. Did you mean 'total'?"),
+        ('extends = "pbta"\nrolls.mvoe.takes.stat = 1', "Did you mean 'move'?"),
+        ('extends = "pbta"\nclaims.best-stats = false', "Did you mean 'best-stat'?"),
+        ('extends = "pbta"\nrolls.move.bands.graze = "true"', "names a new band replaces them all"),
+        ('extends = "pbta"\nclaims.c.test = "chance(move().miss) < 10"', "Did you mean 10%?"),
         ('extends = "pbat"', "Did you mean 'pbta'?"),
         ('extends = "gone.toml"', "no file gone.toml"),
     ],

@@ -98,8 +98,7 @@ def test_every_broken_rule_is_reported_at_once_and_a_flag_lets_it_through(text, 
         run("odds", text.split('"')[1], "rest" if "pbta" in text else "check", "--sheet", "s.toml").status
         == outcome.status
     )
-    if "upgrades = 3" not in text:
-        assert len(probcalc.sheet("s.toml", house_rules=True).broken) == len(broken)
+    assert len(probcalc.sheet("s.toml", house_rules=True).broken) == len(broken)
 
 
 def test_every_fault_in_a_sheet_is_reported_at_once(write):

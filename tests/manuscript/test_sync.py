@@ -84,6 +84,12 @@ def test_a_table_keeps_the_margin_of_its_quote_or_list(write):
     assert path.read_text() == quoted(BLOCK.format(TABLE))
 
 
+def test_a_marker_that_opens_a_list_item_gets_a_table(write):
+    path = write("m.md", "1. " + BLOCK.format("   "))
+    probcalc.sync(path)
+    assert "\n   |   +0 | 41.7% |\n" in path.read_text()
+
+
 def test_new_text_in_a_code_page_is_ascii(write):
     path = write("m.md", f"Привет {OPEN.format('odds d6x//2')}{CLOSE}".encode("cp1251"))
     probcalc.sync(path)

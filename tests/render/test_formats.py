@@ -125,7 +125,9 @@ def cells(run, line):
         ("d2x --tail 4", [["1", "1/2"], ["3", "1/4"], ["4 or more", "1/4"]]),
         ("d3 --cumulative at-least", [["1", "1"], ["2", "2/3"], ["3", "1/3"]]),
         ("d3 --cumulative at-most", [["1", "1/3"], ["2", "2/3"], ["3", "1"]]),
-        ("d6x --group 601..", [["601 or more", f"1/{6**100}"]]),
+        ("d6x --group 601..", [["600 or less", f"{6**100 - 1}/{6**100}"], ["601 or more", f"1/{6**100}"]]),
+        ("2d6 --group ..4,9..", [["4 or less", "1/6"], ["5 to 8", "5/9"], ["9 or more", "5/18"]]),
+        ("d4/2 --group ..0,1..", [["under 1", "1/4"], ["1 or more", "3/4"]]),
         ("d2 d3", [["1", "1/2", "1/3"], ["2", "1/2", "1/3"], ["3", "0", "1/3"]]),
         ("pbta move miss stat=0..1 helpers=0..1 --across helpers", [["+0", "5/12", "7/36"], ["+1", "5/18", "23/216"]]),
         ("pbta move miss full stat=0..1 --transpose", [["Miss", "5/12", "5/18"], ["Full", "1/6", "5/18"]]),
@@ -137,7 +139,8 @@ def test_shaping(line, want, run):
 
 @pytest.mark.parametrize("text", ["300d6", "3d6x", "d6x-d8x", "d100/3", "20-3d8x", "d1000"])
 def test_a_long_distribution_fits_a_screen_and_loses_nothing(text, run):
-    lines = run("odds --exact --", text).out.split("\n\n")[1].splitlines()[1:]
+    lines = run("odds --exact --", text).out.split("\n\n")[1].splitlines()
+    lines = [line for line in lines if re.match(r" *(-?[0-9]|under)", line)]
     shares = [F(re.split(" {2,}", line.strip())[1]) for line in lines]
     assert len(lines) <= 34 and sum(shares) == 1
 

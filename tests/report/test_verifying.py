@@ -22,6 +22,11 @@ def test_a_diff_of_a_whole_game_has_exact_changes_and_the_claims_that_broke(run)
     assert [claim["name"] for claim in answer["stopped_holding"]] == ["best-stat"]
 
 
+def test_a_diff_says_when_a_default_changed(run, write):
+    write("v.toml", 'format = 1\nextends = "pbta"\nrolls.move.takes.stat = 2')
+    assert "stat=+0 helpers=0 (after: stat=+2)" in run("diff pbta move --to v.toml").out
+
+
 def test_a_mean_that_becomes_endless_is_a_change(run):
     assert run("diff pbta level stat=4 --rule partial_at=6 --format json").row["change"] == {
         "leveled": "-1",
@@ -69,6 +74,7 @@ def claimed(write, test, ranges="{}", game="pbta"):
         ("chance(any((n)d100, face == 1)) < 99.9%", '{ n = "0.." }', {"n": 688}),
         ("chance(move(helpers).trouble) < 1 - 0.000000000001", '{ helpers = "1.." }', {"helpers": 152}),
         ("chance(recovery(within).healed) < 1 - 0.000000000001 or within == 0", '{ within = "0.." }', None),
+        ("chance((n)d6 == 300) == 0", '{ n = "0.." }', {"n": 50}),
         ("mean((n)d6) != 3500", '{ n = "1.." }', {"n": 1000}),
     ],
 )
