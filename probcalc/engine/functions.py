@@ -212,7 +212,7 @@ FUNCTIONS: dict[str, Builtin] = {
     "if": Builtin(_if, 3, 3, "if(test, yes, no)"),
     "min": Builtin(partial(_extreme, False), 2, _MANY, "min(a, b); for the lowest die of a pool, lowest(2d6)"),
     "max": Builtin(partial(_extreme, True), 2, _MANY, "max(a, b); for the highest die of a pool, highest(2d6)"),
-    "abs": _numeric(lambda x: terms.extreme([x, terms.negate(x), 0], highest=True), "abs(d6 - d6)"),
+    "abs": _numeric(lambda x: terms.absolute([x]), "abs(d6 - d6)"),
     "floor": _numeric(terms.round_down, "floor(d6 / 2)"),
     "ceil": _numeric(_ceil, "ceil(d6 / 2)"),
     "round": _numeric(_round, "round(d6 / 2)"),

@@ -1,7 +1,7 @@
 """General pool work, which goes to icepool: keeping from mixed dice, sets, straights and sorted pairs."""
 
 from collections.abc import Callable, Sequence
-from math import comb
+from math import comb, prod
 from typing import Any, NamedTuple
 
 from probcalc import limits
@@ -31,17 +31,12 @@ def _pool(plain: PlainPool) -> Any:
     return pool
 
 
-def _charge(pools: Sequence[PlainPool], states: Callable[[int, int], int]) -> None:
+def _charge(pools: Sequence[PlainPool], work_for_each_value: int) -> None:
     """icepool cannot be stopped part way, so charge for an estimate of its work first."""
     values = len({value for pool in pools for die, _ in pool.dice for value in die.of})
-    splits = 1
-    for pool in pools:
-        for _, count in pool.dice:
-            splits *= comb(count + 2, 2)
-    dice = max(sum(count for _, count in pool.dice) for pool in pools)
-    limits.spend(20_000 + values * splits * (20 + states(values, dice)) // 2)
     if values > limits.POOL_VALUES:  # icepool recurses once for each value
         raise limits.past("different values in a pool", limits.POOL_VALUES, "Use smaller dice, or a lower --depth.")
+    limits.spend(20_000 + values * work_for_each_value)
 
 
 def _weights(die: Any) -> Weights[Number]:
@@ -53,12 +48,14 @@ def kept_sum(pool: PlainPool, each: Callable[[Number], Number]) -> Weights[Numbe
     kept = sum(count for _, count in pool.dice)
     for selection in pool.selections:
         kept = selection.size(kept)
-    _charge([pool], lambda values, dice: kept * len(set(amounts.values())) // 8)
+    _charge([pool], prod(min(count, kept) + 1 for _, count in pool.dice) * kept * (2 + kept * len(amounts) // 20))
     return _weights(_pool(pool).sum(amounts))
 
 
 def pattern(name: str, pools: Sequence[PlainPool]) -> Weights[Number]:
-    _charge(pools, lambda values, dice: dice)
+    counts = [count for pool in pools for _, count in pool.dice]
+    states = (20 + max(counts)) * (4 if name == "longest_straight" else 1)
+    _charge(pools, prod(comb(count + 2, 2) for count in counts) * states // 2)
     first = _pool(pools[0])
     if name == "largest_set":
         return _weights(first.largest_count())

@@ -19,7 +19,7 @@ from probcalc.engine.terms import Edge, Term
 from probcalc.exact import keeping, sums, tails
 from probcalc.exact.sums import Series
 from probcalc.exact.tails import Unsettled
-from probcalc.exact.weights import Weights, certain, mixture, plain, repeated
+from probcalc.exact.weights import Weights, certain, mixture, plain, product_below, repeated
 
 _MEMO_BYTES = 60_000_000
 
@@ -69,6 +69,8 @@ class Solver:
         parts = [self.weights(arg, *window) for arg, window in zip(term.args, needs, strict=True)]
         if term.op == "at least":
             return _yes_or_no(parts[0], term.data)
+        if term.op == "product" and term.whole and high != inf and all(arg.low >= 1 for arg in term.args):
+            return product_below(parts[0], parts[1], high)
         if term.op in ("min", "max"):
             return keeping.best([(part, 1) for part in parts], highest=term.data)
         if term.op == "merge" and term.data and not term.data.drop:

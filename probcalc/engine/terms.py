@@ -202,6 +202,15 @@ def _refloor(args: Sequence[Operand], _: None) -> Operand:
     return round_down(args[0])
 
 
+def absolute(args: Sequence[Operand], _: None = None) -> Operand:
+    (x,) = args
+    if not isinstance(x, Term):
+        return x if x >= 0 else -x
+    if x.low >= 0 or x.high <= 0:
+        return x if x.low >= 0 else negate(x)
+    return make("abs", absolute, (x,), None, 0, max(-x.low, x.high), x.whole, 0)
+
+
 def extreme(operands: Sequence[Operand], highest: bool) -> Operand:
     """The highest or the lowest. On yes and no, these are `or` and `and`."""
     op, choose = ("max", max) if highest else ("min", min)

@@ -34,6 +34,8 @@ def needs(term: Term, low: Edge, high: Edge) -> list[Window]:
             return _summed(term, low, high)
         case "min" | "max" | "floor" | "merge" | "member":
             return [(low, high)] * len(term.args)
+        case "abs":
+            return [(-high, high)]
         case "pick":
             return [EVERYTHING] + [(low, high)] * (len(term.args) - 1)
         case "product":

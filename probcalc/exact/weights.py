@@ -1,5 +1,6 @@
 """A finite distribution as whole-number weights over one denominator."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from math import gcd, lcm
@@ -100,6 +101,20 @@ def repeated(one: Weights[V], count: int, combine: Callable[[V, V], V], cost: in
     for _ in range(rest):
         out = out.join(one, combine, cost)
     return out
+
+
+def product_below(first: Weights[int], second: Weights[int], ceiling: int) -> Weights[int]:
+    """The product of two positive rolls, cut at `ceiling`. Only the pairs below it are visited."""
+    values, total = sorted(second.of), first.total * second.total
+    stops = {left: bisect_left(values, -(-ceiling // left)) for left in first.of}
+    limits.spend_products(3 * sum(stops.values()), first.total.bit_length(), second.total.bit_length())
+    limits.reserve(min(ceiling, sum(stops.values())), total.bit_length())
+    out: dict[int, int] = {}
+    for left, weight in first.of.items():
+        for right in values[: stops[left]]:
+            out[left * right] = out.get(left * right, 0) + weight * second.of[right]
+    beyond = total - sum(out.values())
+    return Weights(out | {ceiling: beyond} if beyond else out, total)
 
 
 def moment(weights: Weights[Number], power: int = 1) -> Fraction:

@@ -90,6 +90,8 @@ class _Open(Measuring):
                 return Exponentials.monomial(int(sign >= 0 if term.op == "at least" else sign == 0))
             case "min" | "max":
                 return reduce(lambda a, b: a if (self.sign(a.plus(b, -1)) >= 0) == term.data else b, args)
+            case "abs":
+                return args[0].times(Exponentials.monomial(self.sign(args[0])))
             case "pick" if term.data == (0, 1):
                 return args[1 + self.sign(args[0])]
             case "variable":

@@ -59,6 +59,8 @@ def test_a_threshold_needs_no_more_depth_than_can_reach_it():
         "d10x>=9 > d6!p",
         "3d10!cs>=8 > 2d10!cs>=8",
         "-3 <= d6! - d6! <= 2",
+        "abs(d6! - d8!) <= 2",
+        "d6! * d4! >= 50",
         "4d6!!kh2",
         "4d6!!kl3",
         "3d6!dl1",
