@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from probcalc.engine import hands, pools, terms
+from probcalc.engine import comparisons, hands, pools, terms
 from probcalc.engine.binder import Entries, Value
 from probcalc.engine.dice import FACE, NO_DIE, SIDES, VALUE, Stage
 from probcalc.engine.hands import Selection
@@ -59,7 +59,7 @@ def _round(x: Operand) -> Operand:
 
 def _symmetric(change: Callable[[Operand], Operand], x: Operand) -> Operand:
     """Apply to the size of a number, and keep its sign."""
-    return terms.pick(terms.at_least(x, 0), (0, 1), [terms.negate(change(terms.negate(x))), change(x)])
+    return terms.pick(comparisons.at_least(x, 0), (0, 1), [terms.negate(change(terms.negate(x))), change(x)])
 
 
 def _hundredths(x: Operand) -> Operand:
@@ -83,7 +83,7 @@ def _about_each(scope: "Scope", node: Node, pool: Pool, truth: bool, use: Callab
     for when, error in failures:
         if terms.sources_of(when) & OF_DIE:
             dice: Any = per_die(binder, when, node.span, lambda test: pools.total(pool, test))
-            when = terms.at_least(dice, 1)
+            when = comparisons.at_least(dice, 1)
         binder.failures[when, error] = None
     return per_die(binder, each, node.span, use)
 
@@ -112,7 +112,7 @@ def _pool_reader(read: Callable[[Pool, Operand], Operand], usage: str, truth: bo
 
 
 def _any(pool: Pool, test: Operand) -> Operand:
-    return terms.extreme([0, *(terms.at_least(pools.total(Pool((part,)), test), 1) for part in pool.parts)], True)
+    return terms.extreme([0, *(comparisons.at_least(pools.total(Pool((part,)), test), 1) for part in pool.parts)], True)
 
 
 def _all(pool: Pool, test: Operand) -> Operand:

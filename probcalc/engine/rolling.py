@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
-from probcalc.engine import dice, pools, terms
+from probcalc.engine import comparisons, dice, pools, terms
 from probcalc.engine.binder import EXPLODES, Binder, Value
 from probcalc.engine.dice import NO_DIE, VALUE, Die, Rolled, Source, Stage
 from probcalc.engine.hands import Selection
@@ -67,7 +67,7 @@ def modify(scope: "Scope", node: Modified) -> Value:
 
 
 def _test(scope: "Scope", modifier: Modifier) -> Operand | None:
-    tests = [terms.compare(operator, VALUE, scope.number(value)) for operator, value in modifier.tests]
+    tests = [comparisons.compare(operator, VALUE, scope.number(value)) for operator, value in modifier.tests]
     return terms.extreme(tests, highest=True) if tests else None
 
 

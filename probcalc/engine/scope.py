@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from probcalc import limits
-from probcalc.engine import terms
+from probcalc.engine import comparisons, terms
 from probcalc.engine.binder import Binder, Choice, Entries, Failures, Record, Value, described
 from probcalc.engine.functions import FUNCTIONS
 from probcalc.engine.pools import Member, Pool
@@ -99,7 +99,7 @@ class Scope:
     def inverse(self, node: Node) -> Operand:
         divisor = self.number(node)
         message = "division by zero: this can be 0. Guard it with if(...), or divide by max(1, ...)."
-        self.binder.fail_if(terms.equals(divisor, 0), lambda: ProbcalcError(message, node.span))
+        self.binder.fail_if(comparisons.equals(divisor, 0), lambda: ProbcalcError(message, node.span))
         return terms.reciprocal(divisor)
 
     def logic(self, operands: tuple[Node, ...], either: bool) -> Operand:
@@ -126,7 +126,7 @@ class Scope:
                     raise ProbcalcError("words have no order. Compare them with == or !=.", node.span)
                 return int((left == right) == (operator == "=="))
         spans = node.operands[at].span, node.operands[at + 1].span
-        return terms.compare(operator, binder.number(left, spans[0]), binder.number(right, spans[1]))
+        return comparisons.compare(operator, binder.number(left, spans[0]), binder.number(right, spans[1]))
 
 
 def _is_word(value: Value) -> bool:

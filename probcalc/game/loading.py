@@ -75,7 +75,7 @@ def _load_file(path: Path) -> Game:
 @cache
 def _load_shipped(name: str) -> Game:
     path = shipped.FOLDER / f"{name}.toml"
-    return _build(path, shipped.section(name), (str(path),))._replace(reference=name)
+    return _build(path, shipped.section(name), (str(path),), checked=True)._replace(reference=name)
 
 
 def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
@@ -163,7 +163,7 @@ def _replaces(key: str, old: dict[str, Any], new: dict[str, Any]) -> bool:
     return key in ("rows", "for") or (key == "bands" and not new.keys() <= old.keys())
 
 
-def _build(path: Path, file: Section, lineage: tuple[str, ...]) -> Game:
+def _build(path: Path, file: Section, lineage: tuple[str, ...], checked: bool = False) -> Game:
     section = file.table("rules")
     rules = {name: read_input(name, section.table(name, short="default")) for name in section.names()}
     settings = {}
@@ -171,7 +171,7 @@ def _build(path: Path, file: Section, lineage: tuple[str, ...]) -> Game:
         if rule.default is None:
             raise section.error(name, "a rule needs a default.")
         settings[name] = rule.default
-    reader = rolls.RollReader(file, rules)
+    reader = rolls.RollReader(file, rules, checked)
     tables, claims = file.table("tables"), file.table("claims")
 
     def requires() -> tuple[Statement, ...]:

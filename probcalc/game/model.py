@@ -158,6 +158,14 @@ class Game(NamedTuple):
             raise ProbcalcError(f"{self.name} has no roll {quoted(typed)}. {suggestion(name, self.rolls)}")
         return self.rolls[name]
 
+    def among(self, typed: Iterable[object], known: Mapping[str, object], kind: str) -> list[str]:
+        """The tables or claims that a person names, or all of them if none is named."""
+        names = [canonical(str(name)) for name in typed]
+        for name in names:
+            if name not in known:
+                raise ProbcalcError(f"{self.name} has no {kind} {quoted(name)}. {suggestion(name, known)}")
+        return names or list(known)
+
     def changed_rules(self) -> dict[str, Setting]:
         return {name: value for name, value in self.settings.items() if value != self.rules[name].default}
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from probcalc import limits
-from probcalc.engine import rolling, terms
+from probcalc.engine import comparisons, rolling, terms
 from probcalc.engine.binder import Binder, Record, StillOpen, Value, described
 from probcalc.engine.pools import Batch, Kept, Pool
 from probcalc.engine.scope import Function, Scope
@@ -128,8 +128,8 @@ def as_setting(value: Value, span: Span, plain: bool = True) -> Setting:
 
 def _argument(binder: Binder, spec: Input, value: Value, span: Span) -> Setting | Term:
     if isinstance(value, Term) and spec.kind == "number":
-        below = 0 if spec.least is None else terms.compare("<", value, spec.least)
-        above = 0 if spec.most is None else terms.compare(">", value, spec.most)
+        below = 0 if spec.least is None else comparisons.compare("<", value, spec.least)
+        above = 0 if spec.most is None else comparisons.compare(">", value, spec.most)
         message = f"this can be out of range for {spec.name}, which takes {spec.takes()}."
         binder.fail_if(terms.extreme([below, above], highest=True), lambda: ProbcalcError(message, span))
         return value

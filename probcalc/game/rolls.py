@@ -90,7 +90,9 @@ def statements(section: Section, test_key: str, required: bool) -> tuple[Stateme
 
 
 class RollReader:
-    def __init__(self, file: Section, rules: Mapping[str, Input]) -> None:
+    def __init__(self, file: Section, rules: Mapping[str, Input], checked: bool) -> None:
+        self.checked = checked
+        """Whether the file is known to be sound, so that its expressions need no checking."""
         self.sections: dict[str, tuple[Section, bool]] = {}
         """For each name, the table that holds it, and whether it is a chain."""
         for key in ("rolls", "chains"):
@@ -170,26 +172,12 @@ class RollReader:
         assumes = statements(section.table("assumes"), "when", required=False)
         requires = statements(section.table("requires"), "test", required=True)
 
-        names, callees = {"rules": self.rules} | {key: shape_of(spec) for key, spec in inputs.items()}, self.callees()
-        for node in start.values():
-            checks.check(node, names, callees)
-        names |= dict.fromkeys(start, PLAIN)
-        nodes = {key: result.node for key, result in results.items() if result.node}
-        readable = {} if is_chain else {key: node for key, node in nodes.items() if key not in inputs}
-        bands = [key for key, result in results.items() if result.kind == "band"]
-        check_lets(readable | lets, names, callees, [key for key in bands if key in readable and key not in lets])
-        others = [node for key, node in nodes.items() if key not in readable or key in lets]
-        used = [*steps.values(), *labels.values(), *(s.test for s in (*assumes, *requires) if s.test)]
-        for node in (*others, *used):
-            checks.check(node, names, callees)
-
-        _check_added_lets(section.table("let"), lets, [*nodes.values(), *used])
         inputs |= {"within": WITHIN} if is_chain else {}
         titles, better = (
             section.table("titles").only(*inputs, *results, *labels),
             section.table("better").only(*results),
         )
-        return Roll(
+        roll = Roll(
             name,
             section.where(),
             section.text("title", capitalised(name.replace("-", " ").replace("_", " "))),
@@ -205,6 +193,27 @@ class RollReader:
             start,
             steps,
         )
+        if not self.checked:
+            self._check(roll, section)
+        return roll
+
+    def _check(self, roll: Roll, section: Section) -> None:
+        inputs = {key: shape_of(spec) for key, spec in roll.inputs.items() if spec is not WITHIN}
+        names, callees, lets = {"rules": self.rules, **inputs}, self.callees(), roll.lets
+        for node in roll.start.values():
+            checks.check(node, names, callees)
+        names |= dict.fromkeys(roll.start, PLAIN)
+        nodes = {key: result.node for key, result in roll.results.items() if result.node}
+        readable = {key: node for key, node in nodes.items() if not (roll.start or key in inputs or key in lets)}
+        check_lets({**readable, **lets}, names, callees, [key for key in readable if roll.results[key].kind == "band"])
+        used = [
+            *roll.next.values(),
+            *roll.labels.values(),
+            *(s.test for s in (*roll.assumes, *roll.requires) if s.test),
+        ]
+        for node in (*(node for key, node in nodes.items() if key not in readable), *used):
+            checks.check(node, names, callees)
+        _check_added_lets(section.table("let"), lets, [*nodes.values(), *used])
 
 
 def _results(section: Section, kinds: Mapping[str, str]) -> dict[str, Result]:

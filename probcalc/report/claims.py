@@ -57,10 +57,7 @@ def check(game: Game, names: Sequence[str] = (), given: Mapping[str, object] | N
     """`given` narrows, or widens, the ranges of the claims that have those names."""
     if not game.claims:
         raise ProbcalcError(f"{game.name} makes no claims. Add one to its file: [claims.NAME] with a test.")
-    wanted = [canonical(str(name)) for name in names] or list(game.claims)
-    for name in wanted:
-        if name not in game.claims:
-            raise ProbcalcError(f"{game.name} has no claim {quoted(name)}. {suggestion(name, game.claims)}")
+    wanted = game.among(names, game.claims, "claim")
     claims = [game.claims[name] for name in wanted]
     known = {name: None for claim in claims for name in claim.inputs}
     for name in (ranges := {canonical(key): value for key, value in (given or {}).items()}):

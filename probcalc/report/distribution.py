@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from probcalc import limits
-from probcalc.engine import bounds, terms
+from probcalc.engine import bounds, comparisons, terms
 from probcalc.engine.solver import Solver
 from probcalc.engine.terms import Operand, Term
 from probcalc.errors import ProbcalcError
@@ -103,7 +103,7 @@ class Distribution(Mapping[Number, Chance]):
     def __getitem__(self, value: Number) -> Chance:
         if (place := self._place(_exact(value))) is not None:
             return self.listing.chance(self.listing.weights[place])
-        return self._chance(terms.equals(self.term, value)) if self.endless else Fraction(0)
+        return self._chance(comparisons.equals(self.term, value)) if self.endless else Fraction(0)
 
     def _place(self, value: Number) -> int | None:
         values = self.listing.values
@@ -128,14 +128,14 @@ class Distribution(Mapping[Number, Chance]):
     def at_least(self, value: Number) -> Chance:
         if "listing" in vars(self) and not self.endless:  # listed already, so only to be added up
             return self.listing.chance(sum(self.listing.weights[bisect_left(self.listing.values, _exact(value)) :]))
-        return self._chance(terms.at_least(self.term, _exact(value)))
+        return self._chance(comparisons.at_least(self.term, _exact(value)))
 
     def at_most(self, value: Number) -> Chance:
-        return self._chance(terms.compare("<=", self.term, _exact(value)))
+        return self._chance(comparisons.compare("<=", self.term, _exact(value)))
 
     def between(self, low: Any, high: Any, short: bool = False) -> Chance:
-        tests = [1 if low == -inf else terms.at_least(self.term, low)]
-        tests += [] if high == inf else [terms.compare("<" if short else "<=", self.term, high)]
+        tests = [1 if low == -inf else comparisons.at_least(self.term, low)]
+        tests += [] if high == inf else [comparisons.compare("<" if short else "<=", self.term, high)]
         return self._chance(terms.extreme(tests, highest=False))
 
     @_metered

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
-from probcalc.engine import bounds, checks, moments, sweeps, terms
+from probcalc.engine import bounds, checks, comparisons, moments, sweeps, terms
 from probcalc.engine.binder import EXPLODES, StillOpen
 from probcalc.engine.checks import PLAIN
 from probcalc.engine.scope import Scope
@@ -58,7 +58,7 @@ class Asker:
         binder.raise_failures()
         self.noted |= binder.noted
         for name in THRESHOLDS.keys() & asked.keys() if not roll.name and "mean" in found else ():
-            found = {"chance": terms.compare(THRESHOLDS[name], found["mean"], asked[name]), **found}
+            found = {"chance": comparisons.compare(THRESHOLDS[name], found["mean"], asked[name]), **found}
         return found, scope
 
     def row(self, roll: Roll, asked: Settings, results: Sequence[str], labels: Sequence[str] = ()) -> Row:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probcalc.engine.solver import Solver
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.model import Game
-from probcalc.language.pasted import canonical
 from probcalc.report.answers import Odds
 from probcalc.report.odds import table_odds
 
@@ -19,9 +18,6 @@ class Tables(NamedTuple):
 def tables(game: Game, names: Sequence[str] = (), depth: object = None) -> Tables:
     if not game.tables:
         raise ProbcalcError(f'{game.name} declares no tables. Add one to its file: [tables.NAME] with of = "ROLL".')
-    wanted = [canonical(str(name)) for name in names] or list(game.tables)
-    for name in wanted:
-        if name not in game.tables:
-            raise ProbcalcError(f"{game.name} has no table {quoted(name)}. {suggestion(name, game.tables)}")
+    wanted = game.among(names, game.tables, "table")
     solver = Solver()
     return Tables(game, {name: table_odds(game, game.tables[name], solver, depth) for name in wanted})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import probcalc
 from probcalc import Estimate
-from probcalc.engine import bounds, moments, terms
+from probcalc.engine import bounds, comparisons, moments, terms
 from tests.engine.test_against_enumeration import bound
 from tests.oracle import dice, expressions
 
@@ -116,7 +116,7 @@ def test_every_endless_answer_agrees_with_a_cut_to_within_what_the_cut_can_chang
             solver, term = bound(lets, text, None)
             assume(isinstance(term, terms.Term))
             _, cut = bound(lets, text, 40)
-            for ask in (lambda x: x, lambda x: terms.at_least(x, least)):
+            for ask in (lambda x: x, lambda x: comparisons.at_least(x, least)):
                 endless = bounds.mean_of(solver, ask(term))
                 value = endless.value if isinstance(endless, Estimate) else endless
                 assert abs(value - moments.mean(solver, ask(cut))) < F(1, 10**3 if ">=2" in str(roll) else 10**6)
