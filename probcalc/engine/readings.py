@@ -69,6 +69,18 @@ def read(reading: Reading) -> Operand:
     return low if low == high else terms.make("read", None, (), reading, low, high, terms.is_whole(each), bits)
 
 
+def drawn(rows: Weights[tuple[Any, ...]], bit: int) -> list[Operand]:
+    """The leaves for a roll whose joint results are known already: one for each column of its rows."""
+    return [
+        values[0]
+        if min(values) == max(values)
+        else terms.make(
+            "drawn", None, (), (rows, place), min(values), max(values), all(map(terms.is_whole, values)), bit
+        )
+        for place, values in enumerate(zip(*rows.of, strict=True))
+    ]
+
+
 def _bounds(blast: Explosion) -> tuple[Edge, Edge]:
     stop, go, depth = blast.stop, blast.go, blast.depth
     if depth is None:

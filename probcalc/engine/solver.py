@@ -22,6 +22,7 @@ from probcalc.exact.tails import Unsettled
 from probcalc.exact.weights import Weights, certain, mixture, plain, product_below, repeated
 
 _MEMO_BYTES = 60_000_000
+_MANY_VALUES = 10
 
 
 class Solver:
@@ -92,7 +93,9 @@ class Solver:
             known, states = [shared], self.weights(shared, *demands[shared]).map(lambda value: (value,))
         else:
             known = _shared_reads(term, demands)
-            states = self.batch(known, [demands[read][1] for read in known])
+            states = self.cases(
+                known, [_window(read, *demands[read])[1] if not read.finite else demands[read][1] for read in known]
+            )
         mask = known[0].sources
         left = states.map(lambda state: terms.substitute(term, mask, dict(zip(known, state, strict=True))))
         if Term not in map(type, left.of):
@@ -106,8 +109,29 @@ class Solver:
             return table.map(lambda row: tuple([row[read.data[1]] for read in reads]))
         if len(reads) == 1:
             return self.weights(reads[0], -inf, ceilings[0]).map(lambda value: (value,))
-        key = (tuple(reads), tuple(ceilings))
-        return self.memo.get(key) or self.remember(key, Folder(reads, ceilings).all_dice())
+        return Folder(reads, ceilings).all_dice()
+
+    def cases(self, reads: Sequence[Term], ceilings: Sequence[Edge]) -> Weights[tuple[Any, ...]]:
+        """The ways that shared dice can fall.
+
+        A reading with many values is not taken one value at a time: in each case of the others it
+        stands as a roll of its own, with the chances that it has there.
+        """
+        if found := self.memo.get(key := (tuple(reads), tuple(ceilings))):
+            return found
+        states = self.batch(reads, ceilings)
+        sizes = [0 if isinstance(column[0], tuple) else len(set(column)) for column in zip(*states.of, strict=True)]
+        if len(reads) == 1 or max(sizes) < _MANY_VALUES:
+            return self.remember(key, states)
+        at = sizes.index(max(sizes))
+        given: dict[tuple[Any, ...], dict[tuple[Any, ...], int]] = {}
+        for state, weight in states.of.items():
+            given.setdefault(state[:at] + state[at + 1 :], {})[state[at : at + 1]] = weight
+        out = {}
+        for others, values in given.items():
+            (roll,) = readings.drawn(Weights(values, sum(values.values())), reads[at].sources)
+            out[(*others[:at], roll, *others[at:])] = sum(values.values())
+        return self.remember(key, Weights(out, states.total))
 
     def read(self, term: Term, high: Edge) -> Weights[Any]:
         reading: Reading = term.data

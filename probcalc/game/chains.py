@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from probcalc import limits
-from probcalc.engine import terms
+from probcalc.engine import readings, terms
 from probcalc.engine.binder import FEW, Binder, Record, Value
 from probcalc.engine.scope import Scope
 from probcalc.engine.stencils import Stencil
@@ -23,8 +23,8 @@ from probcalc.language import tree
 State = tuple[Any, ...] | str
 """The values of the state's names, or the name of an end."""
 
-Tables = dict[Any, tuple[dict[str, Any] | None, dict[Any, None]]]
-"""For each roll that a chain has made, the columns of its joint results, and the notes that it raised."""
+Tables = dict[Any, tuple[Weights[Any] | None, dict[Any, None]]]
+"""For each roll that a chain has made, its joint results, and the notes that it raised."""
 
 _QUICK_STEPS, _QUICK_WORK = 1_000, 600_000
 
@@ -50,32 +50,24 @@ class _Stepper(Play):
             return self.play.outcome(binder, roll, given)
         if key not in self.tables:
             self.tables[key] = self.table(roll, given)
-        columns, noted = self.tables[key]
+        rows, noted = self.tables[key]
         self.noted |= noted
-        if columns is None:
+        if rows is None:
             return self.play.outcome(binder, roll, given)
-        bit = binder.new_source()
+        columns = dict(zip(self.wanted(roll), readings.drawn(rows, binder.new_source()), strict=True))
+        return Record(roll.results, columns.__getitem__)
 
-        def draw(name: str) -> Operand:
-            data, low, high, whole = columns[name]
-            return low if low == high else terms.make("drawn", None, (), data, low, high, whole, bit)
+    def wanted(self, roll: Roll) -> list[str]:
+        return [name for name in roll.results if name in self.read]
 
-        return Record(roll.results, draw)
-
-    def table(self, roll: Roll, given: Given) -> tuple[dict[str, Any] | None, dict[Any, None]]:
-        binder, names = self.binder(), [name for name in roll.results if name in self.read]
-        scope = self.play.open(binder, roll, given)
-        joint = terms.together([scope.lookup(f".{name}") for name in names])
+    def table(self, roll: Roll, given: Given) -> tuple[Weights[Any] | None, dict[Any, None]]:
+        scope = self.play.open(binder := self.binder(), roll, given)
+        joint = terms.together([scope.lookup(f".{name}") for name in self.wanted(roll)])
         binder.raise_failures()
         try:
-            rows = self.solver.weights(joint).reduced()
+            return self.solver.weights(joint).reduced(), binder.noted
         except Unsettled:
             return None, binder.noted
-        columns = zip(names, zip(*rows.of, strict=True), strict=True)
-        return {
-            name: ((rows, place), min(values), max(values), all(map(terms.is_whole, values)))
-            for place, (name, values) in enumerate(columns)
-        }, binder.noted
 
 
 def _clamped(x: Operand, reach: int) -> Operand:
