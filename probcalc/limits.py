@@ -97,7 +97,7 @@ def spend(units: int) -> None:
 
 def spend_products(count: int, bits: int, by_bits: int = 0) -> None:
     """Charge for `count` multiply-and-adds of numbers of these sizes."""
-    small, large = sorted((bits // 30 + 1, by_bits // 30 + 1))
+    small, large = min(bits, by_bits) // 30 + 1, max(bits, by_bits) // 30 + 1
     if small > 70:  # past this many digits Python multiplies by Karatsuba's method
         small = 70 * 3 ** (small // 70).bit_length() // 2 ** (small // 70).bit_length()
     spend(count * (100 + large * (small + 2)) // 1000 + 1)

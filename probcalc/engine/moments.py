@@ -19,7 +19,8 @@ def mean(solver: Solver, term: Operand) -> Fraction:
     limits.spend(5)
     if term.op == "sum":
         parts = zip(term.args, term.data[1], strict=True)
-        return sum((scale * mean(solver, arg) for arg, scale in parts), Fraction(term.data[0]))
+        means = (mean(solver, arg) if scale == 1 else scale * mean(solver, arg) for arg, scale in parts)
+        return sum(means, Fraction(term.data[0]))
     if term.op == "read" and (blast := readings.explosion(term.data)):
         return blast.mean() * int(term.data.source.number)
     if term.op == "read" and term.data.kind == "sum" and term.finite:

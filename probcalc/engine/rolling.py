@@ -143,8 +143,9 @@ def _check(pool: Pool, stage: Stage, span: Span) -> None:
     for die in pools.kinds(pool):
         if die == NO_DIE:
             raise ProbcalcError("only dice can be rolled again, and this holds a total. Modify the dice inside.", span)
-        tried = (die.faces[0],) if stage.test is None else die.faces
-        if stage.action != "reroll once" and all(stage.matches((face, die, face)) for face in tried):
+        faces = die.faces
+        always = faces[0] == faces[-1] if stage.test is None else all(stage.matches((f, die, f)) for f in faces)
+        if always and stage.action != "reroll once":
             fix = "Use a larger die, or fewer faces." if stage.action == "explode" else "To reroll once, use ro."
             raise ProbcalcError(f"every face of a {die} rolls again, so the roll never ends. {fix}", span)
 

@@ -14,6 +14,7 @@ from probcalc import limits
 from probcalc.engine import dice, endless, mechanics, readings, terms, windows
 from probcalc.engine.dice import NO_DIE, VALUE
 from probcalc.engine.folding import Folder
+from probcalc.engine.hands import Selection
 from probcalc.engine.readings import Reading
 from probcalc.engine.terms import Edge, Term
 from probcalc.exact import keeping, sums, tails
@@ -232,13 +233,15 @@ class Solver:
             return None
         (die, count), selections = pool.dice[0], pool.selections
         if each is VALUE and len(pool.dice) == len(selections) == 1 and max(die.of) - min(die.of) < 50 * len(die.of):
-            keep = selections[0].size(count)
-            if selections[0].highest != selections[0].drop:
-                return keeping.keep_highest(die.map(int), count, keep, min(high, keep * max(die.of)))
-            return keeping.keep_highest(die.map(lambda value: -int(value)), count, keep, -keep * int(min(die.of))).map(
-                neg
-            )
+            return _keep_like_dice(die, count, selections[0], high)
         return mechanics.kept_sum(pool, lambda value: dice.about(each, (value, NO_DIE, value))).map(plain)
+
+
+def _keep_like_dice(die: Weights[Any], count: int, selection: Selection, high: Edge) -> Weights[int]:
+    keep = selection.size(count)
+    if selection.highest != selection.drop:
+        return keeping.keep_highest(die, count, keep, min(high, keep * max(die.of)))
+    return keeping.keep_highest(die.map(neg), count, keep, -keep * min(die.of)).map(neg)
 
 
 def _window(term: Term, low: Edge, high: Edge) -> windows.Window:
@@ -263,7 +266,7 @@ def _window(term: Term, low: Edge, high: Edge) -> windows.Window:
 def _coarse(width: Edge) -> Edge:
     if width == inf:
         return width
-    step = max(16, 1 << max(0, max(width, 0).bit_length() - 4))
+    step = max(16, 1 << max(0, max(width, 0).bit_length() - 5))
     return max(1, -(-width // step)) * step
 
 

@@ -46,16 +46,15 @@ def keep_highest(die: Weights[int], count: int, keep: int, ceiling: int) -> Weig
     runs = list(_runs({value - low: weight for value, weight in die.of.items()}, count, keep, size, length))
     out = [0] * length
     for j in reversed(range(keep)):
-        limits.spend(1)
         for first, weight, powers, ties in runs:
             column, factor = [tie[j] for tie in ties], weight**j
             for i in range(j + 1):
                 stride = keep - i
                 for exponent, coefficient in powers[i].items():
                     at, scale = first * stride + j - i + exponent, factor * coefficient
-                    for ways in (
-                        column if at + stride * len(column) < length else column[: max(0, -((at - length) // stride))]
-                    ):
+                    for ways in column:
+                        if at >= length:
+                            break
                         out[at] += ways * scale
                         at += stride
                 factor = factor * (j - i) // ((i + 1) * weight)
@@ -74,12 +73,11 @@ def _runs(
     for (weight, _), run in groupby(enumerate(sorted(faces)), lambda at: (faces[at[1]], at[1] - at[0])):
         values = [value for _, value in run]
         rest = {exponent: step for exponent, step in steps.items() if exponent > values[-1]}
-        powers = [{0: 1}]
-        for i in range(keep):
-            products = len(values) * len(powers[i]) * (keep - i)
-            limits.spend_products(products, size * 2 // 3, keep * weight.bit_length() // 2)
-            if i + 1 < keep:
-                powers.append({e: c for e, c in poly.times(rest, powers[i]).items() if e < length})
+        powers, products = [{0: 1}], keep
+        for i in range(1, keep):
+            powers.append({e: c for e, c in poly.times(rest, powers[-1]).items() if e < length})
+            products += len(powers[i]) * (keep - i)
+        limits.spend_products(len(values) * products, size * 2 // 3, keep * weight.bit_length() // 2)
         ties = [_ties(weight, below + weight * place, count, keep) for place in range(len(values))]
         below += weight * len(values)
         yield values[0], weight, powers, ties

@@ -20,6 +20,9 @@ def plus(left: Polynomial, right: Polynomial, scale: int = 1) -> Polynomial:
 
 
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
+    if len(left) == 1:
+        ((shift, scale),) = left.items()
+        return {shift + exponent: scale * coefficient for exponent, coefficient in right.items()}
     if len(left) * len(right) > 200:
         limits.spend_products(2 * len(left) * len(right), bits(left), bits(right))
     out: Polynomial = {}

@@ -138,7 +138,9 @@ def _tables(game: Game, given: Mapping[str, object]) -> Iterator[Table]:
 def _in_variant(table: Table, game: Game) -> Table:
     """The same question, put to the variant's roll."""
     if not table.roll.name:
-        return table
+        if table.name not in game.tables:
+            raise ProbcalcError(f"{game.name} does not have this table.")
+        return table._replace(roll=game.tables[table.name].roll)
     roll: Roll = game.roll(table.roll.name)
     rows = []
     for row in table.rows:

@@ -16,7 +16,7 @@ from tests.benchmark.workloads import FIVE_TEXT, WORKLOADS
 
 PROBCALC = str(Path(sys.executable).with_name("probcalc"))
 LIBRARIES = ("probcalc", "icepool", "dyce")
-ROUNDS = 9
+ROUNDS = 15
 RSS_PER_MB = 1024**2 if sys.platform == "darwin" else 1024
 LARGE = [
     "odds 10000d6 --at-least 35000",
@@ -44,7 +44,7 @@ def best_runs(name):
     runs, answers = {idiom: [] for idiom in [("probcalc", 0), *idioms]}, set()
     for _ in range(ROUNDS):
         for (library, place), found in runs.items():
-            if sum(seconds for seconds, _ in found) < 2:
+            if sum(seconds for seconds, _ in found) < 1.5:
                 words = [sys.executable, "-m", "tests.benchmark.once", name, library, str(place)]
                 seconds, memory, answer = json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout)
                 found.append((seconds, memory / RSS_PER_MB))

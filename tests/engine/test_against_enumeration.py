@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import probcalc
+from probcalc import limits
 from probcalc.engine import bounds, terms
 from probcalc.engine.binder import Binder
 from probcalc.engine.scope import Scope
@@ -38,6 +39,7 @@ def test_a_name_is_rolled_once_however_often_it_is_read(roll, depth):
     lets, text, chances = roll
     solver, term = bound(lets, text, depth)
     want = chances(depth)
-    assert dict(Distribution(solver, term)) == want
+    with limits.metered(100):
+        assert dict(Distribution(solver, term)) == want
     assert bounds.mean_of(solver, term) == dice.mean(want)
     assert terms.low_of(term) <= min(want) and max(want) <= terms.high_of(term)

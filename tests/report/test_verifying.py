@@ -27,6 +27,11 @@ def test_a_diff_says_when_a_default_changed(run, write):
     assert "stat=+0 helpers=0 (after: stat=+2)" in run("diff pbta move --to v.toml").out
 
 
+def test_a_diff_names_the_tables_that_the_other_game_cannot_answer(run):
+    answer = run("diff pbta --to fate --format json").json
+    assert answer["rows"] == [] and len(answer["left_out"]) == len(probcalc.games("pbta").games[0].tables)
+
+
 def test_a_mean_that_becomes_endless_is_a_change(run):
     assert run("diff pbta level stat=4 --rule partial_at=6 --format json").row["change"] == {
         "leveled": "-1",
