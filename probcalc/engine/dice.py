@@ -83,6 +83,11 @@ def mentions(each: Operand, name: Term) -> bool:
     return name in terms.nodes(each)
 
 
+def needs_detail(each: Operand) -> bool:
+    """Whether an expression can tell apart two dice of the same value."""
+    return each is not VALUE and (mentions(each, FACE) or mentions(each, SIDES))
+
+
 @lru_cache(maxsize=1024)
 def narrowed(each: Operand, values: tuple[Edge, Edge], kinds: frozenset[Die], whole: bool = True) -> Operand:
     """The expression with what is known of a die put in, for the sake of its bounds."""

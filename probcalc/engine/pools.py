@@ -79,10 +79,6 @@ def hand_of(pool: Pool, detailed: bool, selection: Selection | None = None) -> H
     return hands.merge(parts, selection)
 
 
-def _detailed(each: Operand) -> bool:
-    return each is not VALUE and (dice.mentions(each, FACE) or dice.mentions(each, SIDES))
-
-
 def _of_member(each: Operand, total: Operand) -> Operand:
     return terms.substitute(each, OF_DIE, {VALUE: total, FACE: total, SIDES: 0})  # type: ignore[no-any-return]
 
@@ -104,7 +100,7 @@ def _kept_total(kept: Kept, each: Operand) -> Operand:
         return terms.subtract(total(pool, each), total(select(pool, selection._replace(drop=False)), each))
     if selection.number == 1 and each is VALUE:
         return extreme(pool, VALUE, selection.highest)
-    return hands.fold([hand_of(pool, _detailed(each), selection)], ("sum", each))
+    return hands.fold([hand_of(pool, dice.needs_detail(each), selection)], ("sum", each))
 
 
 def extreme(pool: Pool, each: Operand, highest: bool) -> Operand:
@@ -113,7 +109,9 @@ def extreme(pool: Pool, each: Operand, highest: bool) -> Operand:
     found = []
     for part in pool.parts:
         if size_of(Pool((part,)))[0] == 0:
-            whole = hand_of(pool, False, Selection(highest, 1)) if each is VALUE else hand_of(pool, _detailed(each))
+            whole = (
+                hand_of(pool, False, Selection(highest, 1)) if each is VALUE else hand_of(pool, dice.needs_detail(each))
+            )
             return hands.fold([whole], (kind, each))
         if isinstance(part, Batch):
             found.append(readings.read(Reading(*part, kind, each)))
@@ -122,5 +120,5 @@ def extreme(pool: Pool, each: Operand, highest: bool) -> Operand:
         elif each is VALUE and (part.selection.highest != part.selection.drop) == highest:
             found.append(extreme(part.pool, each, highest))
         else:
-            found.append(hands.fold([hand_of(part.pool, _detailed(each), part.selection)], (kind, each)))
+            found.append(hands.fold([hand_of(part.pool, dice.needs_detail(each), part.selection)], (kind, each)))
     return terms.extreme(found, highest) if found else 0

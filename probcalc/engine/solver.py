@@ -229,7 +229,7 @@ class Solver:
             from_bottom = len(pools) > 1 and any(s.highest == s.drop for pool in pools for s in pool.selections)
             return None if from_bottom else mechanics.pattern(term.data, pools)
         (pool,), each = pools, term.data[1]
-        if each is not VALUE and (dice.mentions(each, dice.FACE) or dice.mentions(each, dice.SIDES)):
+        if dice.needs_detail(each):
             return None
         (die, count), selections = pool.dice[0], pool.selections
         if each is VALUE and len(pool.dice) == len(selections) == 1 and max(die.of) - min(die.of) < 50 * len(die.of):

@@ -80,7 +80,7 @@ def _all_but_one(edges: list[Edge], endless: float) -> list[Edge]:
 
 def _folded(term: Term, low: Edge, high: Edge) -> Window:
     (hand,), (kind, each) = term.args, term.data
-    if dice.mentions(each, dice.FACE) or dice.mentions(each, dice.SIDES):
+    if dice.needs_detail(each):
         return EVERYTHING  # dice that are cut to one value would tie, and the wrong one might be kept
     narrow = hands.each_of(hand, each)
     if kind == "sum" and terms.low_of(narrow) < 0:

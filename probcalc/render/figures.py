@@ -7,7 +7,7 @@ from math import isqrt
 from probcalc import limits
 from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game.model import Layout
-from probcalc.render.page import Cell, Label, Quantity
+from probcalc.render.page import Cell, Grid, Label, Quantity
 
 NEVER_ENDS = "may never end"
 _PROVEN_DECIMALS = 9
@@ -107,3 +107,8 @@ def written(cell: Cell, layout: Layout) -> str:
         else "+" * (kind in ("points", "change") and number > 0) + fraction(number)
     )
     return ratio if style == "fraction" else f"{rounded} ({ratio})"
+
+
+def written_rows(grid: Grid) -> list[list[str]]:
+    """The headers, then each row."""
+    return [[written(cell, grid.layout) for cell in row] for row in (grid.headers, *grid.rows)]

@@ -49,7 +49,7 @@ def write(page: Page) -> str:
 
 
 def _table(grid: Grid) -> str:
-    header, *rows = ([figures.written(cell, grid.layout) for cell in row] for row in (grid.headers, *grid.rows))
+    header, *rows = figures.written_rows(grid)
     sizes = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     wide = sum(sizes) + 3 * len(sizes) > _WIDE
     narrowed = [

@@ -38,7 +38,7 @@ def write(page: Page) -> str:
 
 
 def _table(grid: Grid) -> str:
-    table = [[escaped(figures.written(cell, grid.layout)) for cell in row] for row in (grid.headers, *grid.rows)]
+    table = [list(map(escaped, row)) for row in figures.written_rows(grid)]
     sizes = [max(4, *map(width, column)) for column in zip(*table, strict=True)]
     left = [grid.aligned_left(column) for column in range(len(sizes))]
     lines = [[padded(*cell) for cell in zip(row, sizes, left, strict=True)] for row in table]

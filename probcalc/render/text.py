@@ -65,7 +65,7 @@ def write(page: Page, screen: Screen) -> str:
 
 def _grid(grid: Grid, screen: Screen) -> list[str]:
     left = [grid.aligned_left(column) for column in range(len(grid.headers))]
-    header, *body = ([figures.written(cell, grid.layout) for cell in row] for row in (grid.headers, *grid.rows))
+    header, *body = figures.written_rows(grid)
     if grid.bars:
         extras = _beside_bars(grid, screen)
         body = [[*row[:2], *extra, *row[2:]] for row, extra in zip(body, extras, strict=True)]

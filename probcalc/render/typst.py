@@ -29,7 +29,7 @@ def write(page: Page) -> str:
 
 
 def _table(grid: Grid) -> str:
-    header, *rows = ([figures.written(cell, grid.layout) for cell in row] for row in (grid.headers, *grid.rows))
+    header, *rows = figures.written_rows(grid)
     wide = sum(max(map(len, column)) + 3 for column in zip(header, *rows, strict=True)) > _WIDE
     aligned = "".join("left, " if grid.aligned_left(at) else "right, " for at in range(len(header)))
     lines = [
