@@ -31,6 +31,8 @@ def check(node: Node, names: Mapping[str, Shape], callees: Mapping[str, Callee],
 
     def visit(node: Node, names: Mapping[str, Shape]) -> Shape:
         match node:
+            case Literal():
+                return PLAIN
             case Name():
                 if node.name not in names:
                     raise _unknown(node, names, typed)

@@ -9,11 +9,12 @@ from probcalc.language import ordering
 from probcalc.language.dialects import DIALECTS, NATIVE
 from probcalc.language.ordering import Reach
 from probcalc.language.scanner import Scanner
-from probcalc.language.tree import CLAMPS, EXPLOSIONS, FILTERS, KEEPS, REROLLS, Literal, Modifier, Node, Test
+from probcalc.language.tree import CLAMPS, EXPLOSIONS, KEEPS, REROLLS, Literal, Modifier, Node, Test
 
 _TOKEN = re.compile(
     r"!!p|!!|!p|!|xxp|xx|xp|xo|x|k[hl]?|d[hl]|d(?![a-z])|r[or]?|min|max|mi|ma|c[sf]|p[hl]?|e|f(?![a-z])"
 )
+_MAY_START = re.compile(r"[!<=>]| ?[a-z]")
 _SPACED = re.compile(r" (?=(?:k[hl]|d[hl]|r[or]|cs|min|max)(?:[0-9<>=]|$))")
 _OPERATOR = re.compile(r"<=|>=|<>|<|>|=(?!=)")
 _BARE_TEST = re.compile(r"(<=|>=|<|>|==?) ?(-?[0-9]+)(?![0-9.]|d[0-9f%({])")
@@ -30,7 +31,9 @@ class _Reader:
 
     def read(self) -> None:
         scan = self.scan
-        while True:
+        while _MAY_START.match(scan.text, scan.at):
+            if self.found:
+                self.reach = self.reach.after(self.found[-1])
             scan.match(_SPACED)
             at = scan.at
             if scan.sees("!=") and (self.dialect.bare_test == "total" or self.counted()):
@@ -41,7 +44,6 @@ class _Reader:
                 self.found.append(self.modifier(token[0], at))
             elif not self.bare_test():
                 return
-            self.reach = self.reach.after(self.found[-1])
 
     def counted(self) -> bool:
         return any(modifier.action == "count" for modifier in self.found)
@@ -238,14 +240,16 @@ def read_modifiers(
     scan: Scanner, start: int, faces: Sequence[int] | None, dice: int | None, bracket: Callable[[], Node]
 ) -> tuple[Modifier, ...]:
     """The modifiers at the cursor, in the order that they apply. `faces` and `dice` are None if computed."""
+    if not _MAY_START.match(scan.text, scan.at):
+        return ()
     reach = Reach.of(faces, inf if dice is None else dice)
     reader = _Reader(scan, start, reach, bracket)
     reader.read()
     if not reader.found:
         return ()
     ordered = ordering.in_order(reader.found, scan.dialect)
-    for modifier in ordered:
-        if modifier.action in (*EXPLOSIONS, *REROLLS, *CLAMPS, *FILTERS, "count", "subtract"):
+    for place, modifier in enumerate(ordered):
+        reach = reach.after(ordered[place - 1]) if place else reach
+        if modifier.action in CLAMPS or (modifier.tests and modifier.action != "highlight"):
             ordering.check_fires(modifier, reach, scan.text[start : modifier.span.start])
-        reach = reach.after(modifier)
     return tuple(ordered)

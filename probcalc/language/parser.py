@@ -6,28 +6,29 @@ atom = number | 'word' | name | call | [count] d faces | (expression) | {members
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
 from probcalc import limits
 from probcalc.errors import ProbcalcError, Span, quoted
 from probcalc.language import pasted, tree
-from probcalc.language.dialects import NATIVE, Dialect, dialect_named
+from probcalc.language.dialects import NATIVE, dialect_named
 from probcalc.language.modifiers import read_modifiers
 from probcalc.language.scanner import Scanner
 from probcalc.language.tree import Attribute, Call, Dice, Group, Literal, Modified, Name, Node, Operation
 
-_NAME = r"[^\W0-9](?:\w|[^\x00-\x7f\s])*"
+_NAME = r"[^\W0-9][^\s\x00-/:-@\[-^`{-\x7f]*+"  # after the first letter, anything but spaces and ASCII symbols
 _DIE = r"d(?:[0-9%({]|f(?:(?![^\W0-9])|(?=k|x|d[hl0-9]|r[or0-9<>=]|cs|m[ia])))"
 NAME = re.compile(_NAME)
 RESERVED = ("and", "or", "not", "true", "false", "rules")
 _STARTS_DIE = re.compile(_DIE)
-_NUMBER = re.compile(r"([0-9]*)(?:\.([0-9]+))?(?<=[0-9])")
-_WORD = re.compile(r"""'([^']*)'|"([^"]*)\"""")
-_NAMED = re.compile(rf"(?!{_DIE})({_NAME}) ?=(?!=)")
-_PREFIX = re.compile(r"not\b|[-+]")
-_SIGN = re.compile(r"[-+]")
+_OPERAND = re.compile(
+    rf" ?(?:(?P<die>(?={_DIE}))|(?P<name>{_NAME})|(?P<number>[0-9]*\.[0-9]+|[0-9]+)"
+    r"""|(?P<word>'[^']*'|"[^"]*")|(?P<sign>[-+])|(?P<other>))"""
+)
+_NAMED = re.compile(rf"({_NAME}) ?=(?!=)")
+_COMMA = re.compile(r" ?, ?")
 _INFIX = re.compile(r" ?(or\b|and\b|<=|>=|==|!=|<|>|=|\+|-|\*|//|/)")
 _RANKS = {"or": 0, "and": 1, **dict.fromkeys([*tree.COMPARISONS, "="], 3), "+": 4, "-": 4, "*": 5, "/": 5, "//": 5}
 _NOT_RANK, _COMPARISON_RANK, _SIGN_RANK = 2, 3, 6
@@ -60,9 +61,7 @@ def _short(text: str, origin: str) -> str:
 
 
 class _Parser(Scanner):
-    def __init__(self, text: str, origin: str, dialect: Dialect) -> None:
-        super().__init__(text, origin, dialect)
-        self.depth = 0
+    depth = 0
 
     def whole_text(self) -> Node:
         if not self.text:
@@ -70,8 +69,8 @@ class _Parser(Scanner):
                 "the expression is empty. Type dice, such as 2d6+1.", self.span(0) if self.origin else None
             )
         node = self.expression()
-        self.skip_space()
         if self.at < len(self.text):
+            self.skip_space()
             raise self.unexpected()
         return node
 
@@ -89,11 +88,6 @@ class _Parser(Scanner):
         word = found[0] if found else rest[0]
         return ProbcalcError(f"unexpected {quoted(word)}. Expected {wanted}.", self.span(self.at, self.at + len(word)))
 
-    def close(self, bracket: str) -> None:
-        self.skip_space()
-        if not self.take(bracket):
-            raise self.unexpected(f"'{bracket}'")
-
     def deeper(self) -> None:
         self.depth += 1
         if self.depth > limits.NESTING:
@@ -101,31 +95,44 @@ class _Parser(Scanner):
 
     def expression(self, rank: int = 0) -> Node:
         """Everything up to the next operator that is looser than `rank`."""
-        self.skip_space()
-        start = self.at
-        if prefix := self.match(_PREFIX if rank <= _NOT_RANK else _SIGN):
-            symbol = prefix[0]
-            self.deeper()
-            operand = self.expression(_NOT_RANK if symbol == "not" else _SIGN_RANK)
-            self.depth -= 1
-            node: Node = Operation(self.span(start), (symbol,), (operand,))
+        token = _OPERAND.match(self.text, self.at)
+        assert token and token.lastgroup
+        kind = token.lastgroup
+        word, (start, self.at) = token[kind], token.span(kind)
+        if kind == "sign" or (word == "not" and rank <= _NOT_RANK):
+            node = self.prefixed(start, word)
+        elif kind == "name":
+            node = self.named(start, word)
+        elif kind == "number":
+            node = self.number(start, word)
+        elif kind == "word":
+            node = Literal(self.span(start), word[1:-1])
+        elif kind == "die":
+            node = self.dice(start, Literal(self.span(start), 1))
         else:
-            node = self.atom()
-        while (found := _INFIX.match(self.text, self.at)) and (level := _RANKS[found[1]]) >= rank:
+            node = self.bracketed()
+        found = _INFIX.match(self.text, self.at)
+        while found and (level := _RANKS[found[1]]) >= rank:
             operators: list[str] = []
             operands = [node]
-            while (found := _INFIX.match(self.text, self.at)) and _RANKS[found[1]] == level:
+            while found and _RANKS[found[1]] == level:
                 self.at = found.end()
-                self.check_operator(found, bool(operators))
+                if self.dialect is not NATIVE:
+                    self.check_operator(found, bool(operators))
                 operators.append("==" if found[1] == "=" else found[1])
                 operands.append(self.expression(level + 1))
+                found = _INFIX.match(self.text, self.at)
             node = Operation(self.span(start), tuple(operators), tuple(operands))
         return node
 
+    def prefixed(self, start: int, symbol: str) -> Node:
+        self.deeper()
+        operand = self.expression(_NOT_RANK if symbol == "not" else _SIGN_RANK)
+        self.depth -= 1
+        return Operation(self.span(start), (symbol,), (operand,))
+
     def check_operator(self, found: re.Match[str], chained: bool) -> None:
         symbol, roller = found[1], self.dialect
-        if roller is NATIVE:
-            return
         if symbol[0] == "/" and symbol not in roller.divisions:
             reason = f"how {roller.name} reads '{symbol}' is not confirmed"
             raise self.error(f"{reason}. Leave out --dialect: / is then exact, and // rounds down.", found.start(1))
@@ -133,23 +140,24 @@ class _Parser(Scanner):
             reason = f"how {roller.name} reads a comparison here is not confirmed"
             raise self.error(f"{reason}. To compare totals, put spaces around one comparison.", found.start(1))
 
-    def listed(self, closer: str, item: Callable[[], None]) -> None:
+    def items(self, closer: str) -> Iterator[None]:
+        """Go from the bracket at the cursor to its closer, and stop at each item for the caller to read it."""
         self.at += 1
         self.deeper()
         self.skip_space()
-        while not self.sees(closer):
-            item()
-            self.skip_space()
-            if not self.take(","):
+        while not self.text.startswith(closer, self.at):
+            yield
+            if not (comma := _COMMA.match(self.text, self.at)):
+                self.skip_space()
                 break
-            self.skip_space()
-        self.close(closer)
+            self.at = comma.end()
+        if not self.take(closer):
+            raise self.unexpected(f"'{closer}'")
         self.depth -= 1
 
     def members(self, closer: str) -> list[Node]:
-        start, members = self.at, []
-        self.listed(closer, lambda: members.append(self.expression()))
-        if not members:
+        start = self.at
+        if not (members := [self.expression() for _ in self.items(closer)]):
             raise self.error("these brackets are empty. Put dice or a number inside.", start)
         return members
 
@@ -161,33 +169,26 @@ class _Parser(Scanner):
             raise self.error("a group of rolls takes braces, as in {d8, d6}kh1.", start)
         return Group(self.span(start), tuple(members))
 
-    def atom(self) -> Node:
+    def bracketed(self) -> Node:
         start = self.at
-        if _STARTS_DIE.match(self.text, start):
-            return self.dice(start, Literal(self.span(start), 1))
-        if self.sees("("):
-            node = self.bracket()
-            if _STARTS_DIE.match(self.text, self.at):
-                return self.dice(start, node)
-            return self.modified(start, node) if self.text[self.at : self.at + 1].isalpha() or self.bang() else node
         if self.sees("{"):
             members = self.members("}")
             return self.modified(start, Group(self.span(start), tuple(members)), None, len(members))
-        if self.text[start : start + 1] in ".0123456789" and (number := self.match(_NUMBER)):
-            return self.number(start, number)
-        if word := self.match(_WORD):
-            return Literal(self.span(start), word[1] or word[2] or "")
-        if name := self.match(NAME):
-            return self.named(start, name[0])
-        raise self.unexpected("dice, a number or a name")
+        if not self.sees("("):
+            raise self.unexpected("dice, a number or a name")
+        node = self.bracket()
+        return self.dice(start, node) if _STARTS_DIE.match(self.text, self.at) else self.suffixed(start, node)
 
-    def bang(self) -> bool:
-        return self.sees("!") and not self.sees("!=")
+    def suffixed(self, start: int, node: Node) -> Node:
+        """After a name or a bracket, a comparison is always about the total."""
+        after = self.text[self.at : self.at + 1]
+        return self.modified(start, node) if after.isalpha() or (after == "!" and not self.sees("!=")) else node
 
-    def number(self, start: int, found: re.Match[str]) -> Node:
-        value: int | Fraction = self.whole(found[1] + (found[2] or ""), start)
-        if found[2]:
-            value = Fraction(value, 10 ** len(found[2]))
+    def number(self, start: int, digits: str) -> Node:
+        units, _, decimals = digits.partition(".")
+        value: int | Fraction = self.whole(units + decimals, start)
+        if decimals:
+            value = Fraction(value, 10 ** len(decimals))
         if self.origin and self.take("%"):
             value = Fraction(value, 100)
         node = Literal(self.span(start), value.numerator if value.denominator == 1 else value)
@@ -199,31 +200,28 @@ class _Parser(Scanner):
         if name in ("and", "or", "not", "d"):
             self.at = start
             raise self.unexpected("dice such as d6, a number or a name")
-        node: Node = self.call(start, name) if self.sees("(") else Name(self.span(start), name)
+        if (after := self.text[self.at : self.at + 1]) in " ,)":  # nearly every name ends here
+            return Name(self.span(start), name)
+        node: Node = self.call(start, name) if after == "(" else Name(self.span(start), name)
         depth = self.depth
-        while self.sees(".") and (found := NAME.match(self.text, self.at + 1)):
+        while self.text.startswith(".", self.at) and (found := NAME.match(self.text, self.at + 1)):
             self.deeper()
             self.at = found.end()
             node = Attribute(self.span(start), node, found[0])
         self.depth = depth
-        if self.text[self.at : self.at + 1].isalpha() or self.bang():
-            return self.modified(start, node)
-        return node
+        return self.suffixed(start, node)
 
     def call(self, start: int, name: str) -> Call:
         arguments: list[Node] = []
         named: dict[str, Node] = {}
-
-        def argument() -> None:
-            at = self.at
-            if not (found := self.match(_NAMED)):
+        for _ in self.items(")"):
+            if not (found := _NAMED.match(self.text, self.at)) or _STARTS_DIE.match(self.text, self.at):
                 arguments.append(self.expression())
-            elif found[1] in named:
-                raise self.error(f"'{found[1]}' is given twice. Remove one.", at)
-            else:
-                named[found[1]] = self.expression()
-
-        self.listed(")", argument)
+                continue
+            self.at = found.end()
+            if found[1] in named:
+                raise self.error(f"'{found[1]}' is given twice. Remove one.", found.start())
+            named[found[1]] = self.expression()
         return Call(self.span(start), name, tuple(arguments), tuple(named.items()))
 
     def dice(self, start: int, number: Node) -> Node:
@@ -231,7 +229,9 @@ class _Parser(Scanner):
         at = self.at
         sides: Node | None = None
         faces: tuple[int, ...] = ()
-        if self.take("%"):
+        if not self.sees("-") and (size := self.integer()) is not None:
+            sides = Literal(self.span(at), size)
+        elif self.take("%"):
             sides = Literal(self.span(at), 100)
             if self.dialect.name == "avrae":  # its d% is the tens die alone
                 sides, faces = None, tuple(range(0, 100, 10))
@@ -241,8 +241,6 @@ class _Parser(Scanner):
             faces = self.faces()
         elif self.sees("("):
             sides = self.bracket()
-        elif not self.sees("-") and (size := self.integer()) is not None:
-            sides = Literal(self.span(at), size)
         else:
             raise self.error(f"say how many sides the die has, as in {self.text[start : self.at]}6.", start)
         known: Sequence[int] | None = faces or None
@@ -252,18 +250,16 @@ class _Parser(Scanner):
         return self.modified(start, Dice(self.span(start), number, sides, faces), known, count)
 
     def faces(self) -> tuple[int, ...]:
-        start, faces = self.at, []
-
-        def face() -> None:
-            self.take("+")
-            if (number := self.integer()) is None:
-                raise self.unexpected("a whole number for each face, as in d{1,1,2}")
-            faces.append(number)
-
-        self.listed("}", face)
-        if not faces:
+        start = self.at
+        if not (faces := [self.face() for _ in self.items("}")]):
             raise self.error("a die needs at least one face, as in d{1,1,2}.", start)
         return tuple(sorted(faces))
+
+    def face(self) -> int:
+        self.take("+")
+        if (number := self.integer()) is None:
+            raise self.unexpected("a whole number for each face, as in d{1,1,2}")
+        return number
 
     def modified(self, start: int, pool: Node, faces: Sequence[int] | None = None, dice: int | None = None) -> Node:
         if not (modifiers := read_modifiers(self, start, faces, dice, self.bracket)):

@@ -14,7 +14,7 @@ class Scanner:
         self.text, self.origin, self.dialect, self.at = text, origin, dialect, 0
 
     def span(self, start: int, end: int | None = None) -> Span:
-        return Span._make((self.text, self.origin, start, self.at if end is None else end))
+        return Span(self.text, self.origin, start, self.at if end is None else end)
 
     def error(self, message: str, start: int | None = None) -> ProbcalcError:
         """An error that points from `start` to the cursor, or else at the cursor."""

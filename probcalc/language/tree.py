@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from probcalc.errors import Span
+from probcalc.errors import ProbcalcError, Span
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -93,25 +93,21 @@ KEEPS = ("keep highest", "keep lowest", "drop highest", "drop lowest")
 EXPLOSIONS = ("explode", "compound", "penetrate", "compound and penetrate")
 REROLLS = ("reroll once", "reroll")
 CLAMPS = ("min", "max")
-FILTERS = ("keep matching", "drop matching")
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    match node:
-        case Attribute():
-            return (node.base,)
-        case Call():
-            return (*node.arguments, *(value for _, value in node.named))
-        case Operation():
-            return node.operands
-        case Dice():
-            return (node.number,) if node.sides is None else (node.number, node.sides)
-        case Group():
-            return node.members
-        case Modified():
-            amounts = [modifier.amount for modifier in node.modifiers if modifier.amount is not None]
-            return (node.pool, *amounts, *(test.value for m in node.modifiers for test in m.tests))
-    return ()
+    if isinstance(node, Literal | Name):
+        return ()
+    if isinstance(node, Operation):
+        return node.operands
+    if isinstance(node, Dice):
+        return (node.number,) if node.sides is None else (node.number, node.sides)
+    if isinstance(node, Call):
+        return (*node.arguments, *(value for _, value in node.named))
+    if isinstance(node, Modified):
+        amounts = [modifier.amount for modifier in node.modifiers if modifier.amount is not None]
+        return (node.pool, *amounts, *(test.value for m in node.modifiers for test in m.tests))
+    return node.members if isinstance(node, Group) else (node.base,)
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -119,6 +115,20 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         yield (node := stack.pop())
         stack.extend(reversed(children(node)))
+
+
+def arguments(call: Call) -> dict[str, Node]:
+    """A roll's arguments by name. A bare name passes on the value of that name."""
+    found = dict(call.named)
+    for argument in call.arguments:
+        if not isinstance(argument, Name):
+            raise ProbcalcError(
+                f"say which input this is, as in {call.name}(name={argument.span.written}).", argument.span
+            )
+        if argument.name in found:
+            raise ProbcalcError(f"'{argument.name}' is given twice. Remove one.", argument.span)
+        found[argument.name] = argument
+    return found
 
 
 def is_question(node: Node, named: Mapping[str, Node] | None = None) -> bool:
