@@ -31,10 +31,13 @@ def _pool(plain: PlainPool) -> Any:
     return pool
 
 
+def _values(pools: Sequence[PlainPool]) -> int:
+    return len({value for pool in pools for die, _ in pool.dice for value in die.of})
+
+
 def _charge(pools: Sequence[PlainPool], work_for_each_value: int) -> None:
     """icepool cannot be stopped part way, so charge for an estimate of its work first."""
-    values = len({value for pool in pools for die, _ in pool.dice for value in die.of})
-    if values > limits.POOL_VALUES:  # icepool recurses once for each value
+    if (values := _values(pools)) > limits.POOL_VALUES:  # icepool recurses once for each value
         raise limits.past("different values in a pool", limits.POOL_VALUES, "Use smaller dice, or a lower --depth.")
     limits.spend(20_000 + values * work_for_each_value)
 
@@ -56,12 +59,19 @@ def pattern(name: str, pools: Sequence[PlainPool]) -> Weights[Number]:
     counts = [count for pool in pools for _, count in pool.dice]
     states = (20 + max(counts)) * (4 if name == "longest_straight" else 1)
     _charge(pools, prod(comb(count + 2, 2) for count in counts) * states // 2)
+    if name == "wins" and 2 * _values(pools) <= limits.POOL_VALUES:
+        # With their dice half a step up a tie still loses, and icepool deals out one pool at a time, not both.
+        pools = [_spread(pool, step) for step, pool in enumerate(pools)]
     first = _pool(pools[0])
     if name == "largest_set":
         return _weights(first.largest_count())
     if name == "longest_straight":
         return _weights(first.largest_straight())
     return _weights(_pairing(name == "wins").evaluate(first, _pool(pools[1])))
+
+
+def _spread(pool: PlainPool, step: int) -> PlainPool:
+    return pool._replace(dice=[(die.map(lambda value: 2 * value + step), count) for die, count in pool.dice])
 
 
 def _pairing(wins: bool) -> Any:
