@@ -157,10 +157,10 @@ class Binder:
 
     def number(self, value: Value, span: Span) -> Operand:
         """A value as a number: dice are added up."""
-        if isinstance(value, Operand):
-            return value
         if isinstance(value, Pool):
             return pools.total(value)
+        if isinstance(value, Operand):
+            return value
         if isinstance(value, Choice):
             return self.each_case(value, lambda case: self.number(case, span))  # type: ignore[return-value]
         raise ProbcalcError(f"expected a number, and this is {described(value)}.", span)
@@ -177,6 +177,8 @@ class Binder:
 
     def each_pool(self, value: Value, span: Span, use: Callable[[Pool], Value], totals: bool = False) -> Value:
         """`use` a value as a pool. A number stands as one die, and so may a rolled total if `totals` says so."""
+        if isinstance(value, Pool):
+            return use(value)
 
         def as_pool(case: Value) -> Value:
             if terms.sources_of(case) & ~FREE and not totals:
@@ -191,6 +193,9 @@ class Binder:
         return self.each_case(value, as_pool)
 
     def each_whole(self, value: Value, span: Span, least: int | None, use: Callable[[int], Value]) -> Value:
+        if type(value) is int and value >= (least or 0):
+            return use(value)
+
         def checked(number: Any) -> Value:
             if number.denominator != 1:
                 raise ProbcalcError(f"this must be a whole number, and can be {number}. Round it with floor().", span)

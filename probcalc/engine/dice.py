@@ -149,6 +149,12 @@ def value_bounds(source: Source, stages: Sequence[Stage]) -> tuple[Edge, Edge]:
 
 def dice_bounds(stages: Sequence[Stage]) -> tuple[Edge, Edge]:
     """How many dice one die may become."""
+    if not stages:
+        return 1, 1
     extra = [stage.amount for stage in stages if stage.action == "explode" and not stage.compound]
     low = 0 if any(stage.action == "keep matching" for stage in stages) else 1
     return low, 1 + sum(inf if amount is None else amount for amount in extra)
+
+
+def batch_size(source: Source, stages: Sequence[Stage]) -> tuple[Edge, Edge]:
+    return terms.product_bounds((terms.low_of(source.number), terms.high_of(source.number)), dice_bounds(stages))

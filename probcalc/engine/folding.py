@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import ceil, inf
-from operator import add
+from operator import add, call
 from typing import Any, TypeVar
 
 from probcalc import limits
@@ -35,7 +35,7 @@ class Folder:
         self.chains: dict[tuple[Stage, Views], Weights[Any]] = {}
 
     def join(self, a: State, b: State) -> State:
-        return tuple([step(x, y) for step, x, y in zip(self.steps, a, b, strict=True)])
+        return tuple(map(call, self.steps, a, b))
 
     def one_die(self) -> Weights[State]:
         limits.spend(3 * self.source.die.sides * len(self.readings))

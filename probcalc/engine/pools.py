@@ -32,12 +32,18 @@ class Pool(NamedTuple):
 def size_of(pool: Pool) -> tuple[Edge, Edge]:
     low = high = 0
     for part in pool.parts:
-        if isinstance(part, Batch):
-            least, most = Reading(*part, "sum").size()
-        else:
-            least, most = (1, 1) if isinstance(part, Member) else map(part.selection.size, size_of(part.pool))
+        least, most = _size(part)
         low, high = low + least, high + most
     return low, high
+
+
+def _size(part: Batch | Member | Kept) -> tuple[Edge, Edge]:
+    if isinstance(part, Batch):
+        return dice.batch_size(part.source, part.stages)
+    if isinstance(part, Member):
+        return 1, 1
+    low, high = size_of(part.pool)
+    return part.selection.size(low), part.selection.size(high)
 
 
 def kinds(pool: Pool) -> set[Die]:
@@ -108,7 +114,7 @@ def extreme(pool: Pool, each: Operand, highest: bool) -> Operand:
     kind = "max" if highest else "min"
     found = []
     for part in pool.parts:
-        if size_of(Pool((part,)))[0] == 0:
+        if _size(part)[0] == 0:
             whole = (
                 hand_of(pool, False, Selection(highest, 1)) if each is VALUE else hand_of(pool, dice.needs_detail(each))
             )
@@ -121,4 +127,4 @@ def extreme(pool: Pool, each: Operand, highest: bool) -> Operand:
             found.append(extreme(part.pool, each, highest))
         else:
             found.append(hands.fold([hand_of(part.pool, dice.needs_detail(each), part.selection)], (kind, each)))
-    return terms.extreme(found, highest) if found else 0
+    return terms.extreme(found, highest) if len(found) > 1 else found[0] if found else 0

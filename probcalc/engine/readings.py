@@ -31,16 +31,21 @@ class Reading(NamedTuple):
         """Whether each die stays one die."""
         return dice.dice_bounds(self.stages) == (1, 1)
 
+    @property
+    def plain(self) -> bool:
+        """Whether this is the sum of dice as they first fall."""
+        return self.kind == "sum" and self.each is VALUE and not (self.stages or self.source.start)
+
     def narrowed(self) -> Operand:
         return dice.narrowed(self.each, dice.value_bounds(self.source, self.stages), frozenset([self.source.die]))
 
     def one_die(self) -> "Reading":
         """What one die of the batch adds up to."""
-        return Reading(self.source._replace(number=1), self.stages, "sum", self.each)
+        bit, die, _, start = self.source
+        return Reading(Source(bit, die, 1, start), self.stages, "sum", self.each)
 
     def size(self) -> tuple[Edge, Edge]:
-        number = self.source.number
-        low, high = terms.product_bounds((terms.low_of(number), terms.high_of(number)), dice.dice_bounds(self.stages))
+        low, high = dice.batch_size(self.source, self.stages)
         return (low, high) if self.keep is None else (min(low, self.keep), min(high, self.keep))
 
 

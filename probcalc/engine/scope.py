@@ -1,6 +1,7 @@
 """Evaluate a tree, with the names in scope, to a term or a pool."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from probcalc import limits
@@ -23,7 +24,7 @@ class Scope:
         self,
         binder: Binder,
         known: Mapping[str, Value],
-        named: Mapping[str, Node | Callable[[], Value]],
+        named: dict[str, Node | Callable[[], Value]],
         functions: Callable[[str], Function | None] = lambda _: None,
         outer: "Scope | None" = None,
     ) -> None:
@@ -40,33 +41,32 @@ class Scope:
             if (source := self.named.get(name)) is None:
                 assert self.outer is not None, f"names are checked before they are read: {name}"
                 return self.outer.lookup(name)
-            work = source if callable(source) else lambda: self.value(source)
-            done = self.done[name] = self.binder.apart(work)
-        self.binder.failures.update(done[1])
+            done = self.done[name] = self.binder.apart(source if callable(source) else partial(self.value, source))
+        if done[1]:
+            self.binder.failures.update(done[1])
         return done[0]
 
     def value(self, node: Node) -> Value:
-        match node:
-            case Name():
-                return self.lookup(node.name)
-            case Literal():
-                return int(node.value) if isinstance(node.value, bool) else node.value
-            case Operation():
-                return self.operation(node)
-            case Call():
-                limits.spend(5)
-                builtin = FUNCTIONS.get(node.name)
-                function = builtin.run if builtin else self.functions(node.name)
-                assert function is not None, f"calls are checked before they are made: {node.name}"
-                return function(self, node)
-            case Attribute():
-                return self.binder.each_case(self.value(node.base), lambda base: _attribute(base, node))
-            case Dice():
-                return roll(self, node)
-            case Group():
-                return Pool(tuple(Member(self.number(member)) for member in node.members))
-            case Modified():
-                return modify(self, node)
+        return _EVALUATORS[type(node)](self, node)
+
+    def name(self, node: Name) -> Value:
+        return self.lookup(node.name)
+
+    def literal(self, node: Literal) -> Value:
+        return int(node.value) if isinstance(node.value, bool) else node.value
+
+    def call(self, node: Call) -> Value:
+        limits.spend(5)
+        builtin = FUNCTIONS.get(node.name)
+        function = builtin.run if builtin else self.functions(node.name)
+        assert function is not None, f"calls are checked before they are made: {node.name}"
+        return function(self, node)
+
+    def attribute(self, node: Attribute) -> Value:
+        return self.binder.each_case(self.value(node.base), partial(_attribute, node))
+
+    def group(self, node: Group) -> Value:
+        return Pool(tuple(Member(self.number(member)) for member in node.members))
 
     def number(self, node: Node) -> Operand:
         value = self.value(node)
@@ -133,7 +133,7 @@ def _is_word(value: Value) -> bool:
     return _is_word(next(iter(value.cases.values()))) if isinstance(value, Choice) else isinstance(value, str)
 
 
-def _attribute(base: Value, node: Attribute) -> Value:
+def _attribute(node: Attribute, base: Value) -> Value:
     if isinstance(base, Entries):
         by_name = {record.get("name"): record for record in base.records}
         base = Record(by_name, by_name.__getitem__)
@@ -142,3 +142,15 @@ def _attribute(base: Value, node: Attribute) -> Value:
     if node.name not in base.names:
         raise ProbcalcError(f"this has no {quoted(node.name)}. {suggestion(node.name, base.names)}", node.span)
     return base.get(node.name)  # type: ignore[no-any-return]
+
+
+_EVALUATORS: dict[type, Callable[[Scope, Any], Value]] = {
+    Name: Scope.name,
+    Literal: Scope.literal,
+    Operation: Scope.operation,
+    Call: Scope.call,
+    Attribute: Scope.attribute,
+    Dice: roll,
+    Group: Scope.group,
+    Modified: modify,
+}

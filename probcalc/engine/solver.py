@@ -5,13 +5,12 @@ share dice, the solver takes each way that the shared dice can fall, folds it in
 left; equal remainders are solved once.
 """
 
-from collections.abc import Sequence
 from math import inf, prod
 from operator import add, neg
 from typing import Any
 
 from probcalc import limits
-from probcalc.engine import dice, endless, mechanics, readings, terms, windows
+from probcalc.engine import columns, dice, endless, mechanics, readings, terms, windows
 from probcalc.engine.dice import NO_DIE, VALUE
 from probcalc.engine.folding import Folder
 from probcalc.engine.hands import Selection
@@ -20,7 +19,7 @@ from probcalc.engine.terms import Edge, Term
 from probcalc.exact import keeping, sums, tails
 from probcalc.exact.sums import Series
 from probcalc.exact.tails import Unsettled
-from probcalc.exact.weights import Weights, certain, mixture, plain, product_below, repeated
+from probcalc.exact.weights import Weights, certain, mixture, plain, product_below, repeated, uniform
 
 _MEMO_BYTES = 60_000_000
 _MANY_VALUES = 10
@@ -55,12 +54,14 @@ class Solver:
         if term.op == "read":
             return self.read(term, high)
         if term.op == "drawn":
-            return self.batch([term], [high]).map(lambda state: state[0])
+            return self.batch((term,), (high,)).map(lambda state: state[0])
         if term.op == "pick":
             if any(term.args[0].sources & terms.sources_of(branch) for branch in term.args[1:]):
                 return self.entangled(term, low, high)
             chosen = self.weights(term.args[0]).map(lambda value: terms.branch_of(term.data, value))
             return mixture((w, self.weights(term.args[1 + at], low, high)) for at, w in chosen.of.items())
+        if term.op == "together" and _of_one_batch(term.args):
+            return self.batch(term.args, tuple([read.high for read in term.args]))
         if len(term.args) > 1 and not terms.independent(term.args):
             return self.entangled(term, low, high)
         needs = windows.needs(term, low, high)
@@ -90,35 +91,35 @@ class Solver:
     def entangled(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
         demands = windows.demands(term, low, high)
         limits.spend(8 * len(demands))
-        if shared := _shared_part(term, demands):
-            known, states = [shared], self.weights(shared, *demands[shared]).map(lambda value: (value,))
-        else:
-            known = _shared_reads(term, demands)
-            states = self.cases(
-                known, [_window(read, *demands[read])[1] if not read.finite else demands[read][1] for read in known]
-            )
+        shared = _shared_part(term, demands)
+        known = [shared] if shared else _shared_reads(term, demands)
         mask = known[0].sources
+        if shared:
+            states = self.weights(shared, *demands[shared]).map(lambda value: (value,))
+        else:
+            ceilings = tuple([demands[read][1] if read.finite else _window(read, *demands[read])[1] for read in known])
+            states = (self.batch if mask == term.sources else self.cases)(tuple(known), ceilings)
+        if mask == term.sources:
+            return states.renamed(columns.values_of(term, known, list(states.of)))
         left = states.map(lambda state: terms.substitute(term, mask, dict(zip(known, state, strict=True))))
-        if Term not in map(type, left.of):
-            return left
         return mixture([(weight, self.weights(rest, low, high)) for rest, weight in left.of.items()])
 
-    def batch(self, reads: Sequence[Term], ceilings: Sequence[Edge]) -> Weights[tuple[Any, ...]]:
+    def batch(self, reads: tuple[Term, ...], ceilings: tuple[Edge, ...]) -> Weights[tuple[Any, ...]]:
         """Several readings of the same dice, jointly."""
         if reads[0].op == "drawn":
             table: Weights[tuple[Any, ...]] = reads[0].data[0]
             return table.map(lambda row: tuple([row[read.data[1]] for read in reads]))
         if len(reads) == 1:
             return self.weights(reads[0], -inf, ceilings[0]).map(lambda value: (value,))
-        return Folder(reads, ceilings).all_dice()
+        return self.memo.get(key := (reads, ceilings)) or self.remember(key, Folder(reads, ceilings).all_dice())
 
-    def cases(self, reads: Sequence[Term], ceilings: Sequence[Edge]) -> Weights[tuple[Any, ...]]:
+    def cases(self, reads: tuple[Term, ...], ceilings: tuple[Edge, ...]) -> Weights[tuple[Any, ...]]:
         """The ways that shared dice can fall.
 
         A reading with many values is not taken one value at a time: in each case of the others it
         stands as a roll of its own, with the chances that it has there.
         """
-        if found := self.memo.get(key := (tuple(reads), tuple(ceilings))):
+        if found := self.memo.get(key := ("cases", reads, ceilings)):
             return found
         states = self.batch(reads, ceilings)
         sizes = [0 if isinstance(column[0], tuple) else len(set(column)) for column in zip(*states.of, strict=True)]
@@ -140,6 +141,8 @@ class Solver:
         assert isinstance(number, int)
         if high == inf or term.low == -inf:
             raise Unsettled
+        if number == 1 and reading.plain:
+            return uniform(reading.source.die.faces)
         if group := self.series(term, 1):
             return sums.add_up([group], high)
         if reading.kind in ("max", "min") and reading.single:
@@ -156,7 +159,7 @@ class Solver:
         reading: Reading = term.data
         source = reading.source
         assert isinstance(source.number, int)
-        if scale == 1 and reading.each is VALUE and not (reading.stages or source.die.custom or source.start):
+        if scale == 1 and reading.plain and not source.die.custom:
             return sums.fair_die(source.die.sides), source.number
         if scale == 1 and (blast := readings.explosion(reading)) and max(blast.go):
             return blast.series(), source.number
@@ -274,6 +277,11 @@ def _yes_or_no(weights: Weights[Any], least: object) -> Weights[int]:
     limits.spend_products(len(weights.of), weights.total.bit_length())
     yes = sum([weight for value, weight in weights.of.items() if value >= least])
     return Weights({value: w for value, w in ((0, weights.total - yes), (1, yes)) if w}, weights.total)
+
+
+def _of_one_batch(args: tuple[Any, ...]) -> bool:
+    """Whether these are simply finite readings of the same dice."""
+    return all(type(x) is Term and x.op == "read" and x.finite and x.sources == args[0].sources for x in args)
 
 
 def _shared_part(root: Term, demands: dict[Term, windows.Window]) -> Term | None:

@@ -25,6 +25,7 @@ FREE = 2
 FIRST_SOURCE = 4
 
 _HUGE = 10**limits.VALUE_DIGITS
+_OPPOSITE = (1, (-1,))
 _serials = count()
 _SERIAL = attrgetter("serial")
 
@@ -87,6 +88,8 @@ def independent(args: Iterable[object]) -> bool:
 
 
 def product_bounds(a: tuple[Edge, Edge], b: tuple[Edge, Edge]) -> tuple[Edge, Edge]:
+    if b[0] == b[1] == 1:
+        return a
     corners = [x * y if x and y else 0 for x in a for y in b]
     return min(corners), max(corners)
 
@@ -156,7 +159,11 @@ def negate(x: Operand) -> Operand:
 
 
 def opposite(yes: Operand) -> Operand:
-    return linear(((-1, yes),), 1) if isinstance(yes, Term) else 1 - yes
+    if not isinstance(yes, Term):
+        return 1 - yes
+    if yes.op == "sum":
+        return yes.args[0] if yes.data == _OPPOSITE else linear(((-1, yes),), 1)
+    return make("sum", resum, (yes,), _OPPOSITE, 1 - yes.high, 1 - yes.low, yes.whole, 0)
 
 
 def multiply(a: Operand, b: Operand) -> Operand:

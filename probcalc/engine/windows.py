@@ -7,6 +7,7 @@ lie beyond the same edge outside it, and stay within the term's own bounds.
 
 from fractions import Fraction
 from math import ceil, floor, inf
+from operator import attrgetter
 
 from probcalc.engine import dice, hands, terms
 from probcalc.engine.terms import Edge, Operand, Term
@@ -60,7 +61,7 @@ def _shrinks(factor: Term) -> Edge:
 
 def _summed(term: Term, low: Edge, high: Edge) -> list[Window]:
     constant, scales = term.data
-    ranges = [terms.product_bounds((by, by), (arg.low, arg.high)) for arg, by in zip(term.args, scales, strict=True)]
+    ranges = [terms.product_bounds((arg.low, arg.high), (by, by)) for arg, by in zip(term.args, scales, strict=True)]
     least, most = _all_but_one([r[0] for r in ranges], -inf), _all_but_one([r[1] for r in ranges], inf)
     out = []
     for by, others_low, others_high in zip(scales, least, most, strict=True):
@@ -100,9 +101,9 @@ def demands(root: Term, low: Edge, high: Edge) -> dict[Term, Window]:
     """The window of every term under the root, parents first."""
     found = {root: (low, high)}
     out = {}
-    for term in sorted(terms.nodes(root), key=lambda term: -term.depth):
+    for term in sorted(terms.nodes(root), key=attrgetter("depth"), reverse=True):
         out[term] = window = within(term, *found[term])
-        for arg, (least, most) in zip(term.args, needs(term, *window), strict=True):
+        for arg, (least, most) in zip(term.args, needs(term, *window), strict=True) if term.args else ():
             if isinstance(arg, Term):
                 before = found.get(arg)
                 found[arg] = (least, most) if before is None else (min(least, before[0]), max(most, before[1]))

@@ -31,10 +31,13 @@ class Weights(Generic[V]):
         return Fraction(sum(weight for value, weight in self.of.items() if holds(value)), self.total)
 
     def map(self, change: Callable[[V], U]) -> "Weights[U]":
+        return self.renamed(map(change, self.of))
+
+    def renamed(self, values: Iterable[U]) -> "Weights[U]":
+        """With each value, in order, replaced by one of these."""
         limits.spend_products(3 * len(self.of), self.total.bit_length())
         out: dict[U, int] = {}
-        for value, weight in self.of.items():
-            new = change(value)
+        for new, weight in zip(values, self.of.values(), strict=True):
             out[new] = out[new] + weight if new in out else weight
         return Weights(out, self.total)
 

@@ -124,6 +124,15 @@ def test_the_best_die_and_the_mean_of_kept_dice(groups, keep):
     assert keeping.kept_mean(weighted, keep) == want == pool.highest(keep).sum().mean()
 
 
+@given(FACES, st.lists(st.integers(-2, 2), min_size=14, max_size=14), st.integers(0, 4), st.booleans())
+def test_the_worth_of_the_best_of_each_number_of_dice(faces, worths, last, highest):
+    worth, choose, counts = dict(enumerate(worths, -4)), max if highest else min, range(1, last + 1)
+    got = keeping.best_of_each(uniform(faces), worth, last, highest)
+    assert got == [sum(worth[choose(roll)] for roll in product(faces, repeat=n)) for n in counts]
+    bests = [(icepool.highest if highest else icepool.lowest)([icepool.Die(faces)] * n) for n in counts]
+    assert [F(got[n - 1], len(faces) ** n) for n in counts] == [best.map(worth).mean() for best in bests]
+
+
 @given(st.integers(2, 4), st.integers(1, 3), st.integers(1, 4))
 def test_keeping_from_dice_that_explode_into_new_ones(sides, count, keep):
     # No more than `keep` top faces can count, so a cut that deep changes nothing.
