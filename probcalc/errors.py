@@ -41,6 +41,8 @@ def _pointing(message: str, span: Span) -> str:
 
 def quoted(text: object) -> str:
     """A user's text in quotes, short and printable enough for a message."""
+    if isinstance(text, int) and text.bit_length() > 2_000:  # Python refuses to write it out
+        return "'a huge number'"
     shown = "".join(c if c.isprintable() else "?" for c in str(text)[:61])
     return f"'{shown[:57]}...'" if len(shown) > 60 else f"'{shown}'"
 

@@ -34,8 +34,7 @@ class _Stepper(Play):
 
     def __init__(self, play: Play, chain: Roll, tables: Tables) -> None:
         super().__init__(play.game, play.depth, play.solver)
-        nodes = [*chain.lets.values(), *chain.start.values(), *chain.next.values()]
-        nodes += [result.node for result in chain.results.values() if result.node]
+        nodes = [*chain.lets.values(), *chain.start.values(), *chain.next.values(), *chain.nodes.values()]
         nodes += [statement.test for statement in (*chain.assumes, *chain.requires) if statement.test]
         self.read = {part.name for node in nodes for part in tree.walk(node) if isinstance(part, tree.Attribute)}
         self.play, self.noted = play, dict[Any, None]()
@@ -79,7 +78,7 @@ class Run:
 
     def __init__(self, play: Play, chain: Roll, given: Given, tables: Tables) -> None:
         self.chain, self.given, self.play = chain, given, _Stepper(play, chain, tables)
-        self.ends = {name: result.node for name, result in chain.results.items() if result.node}
+        self.ends = dict(chain.nodes)
         self.noted = self.play.noted
         self.moves: dict[State, Weights[State]] = {}
         self._landed: dict[tuple[Any, ...], State] = {}

@@ -8,9 +8,10 @@ from probcalc import limits
 from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Callee, Shape
 from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
-from probcalc.game import inputs, rolls
+from probcalc.game import inputs
+from probcalc.game.checking import check_lets, shape_of
 from probcalc.game.inputs import Input, Setting
-from probcalc.game.model import CUMULATIVE, FIGURES, UNLIMITED, Claim, Layout, Result, Roll, Table, capitalised
+from probcalc.game.model import CUMULATIVE, FIGURES, UNLIMITED, Claim, Layout, Roll, Table, as_title
 from probcalc.game.rolls import RollReader
 from probcalc.game.sections import Section, whole_number
 from probcalc.language import tree
@@ -39,8 +40,9 @@ def depths(given: object) -> list[Setting]:
 
 def expression_roll(node: Node, names: list[str], title: str) -> Roll:
     """An expression as a roll with one result."""
-    result = {"chance": Result("flag", node)} if tree.is_question(node) else {"mean": Result("mean", node)}
-    return Roll("", node.span.origin, title, "", {name: Input(name, "any") for name in names}, {}, result)
+    result, kind = ("chance", "flag") if tree.is_question(node) else ("mean", "mean")
+    specs = {name: Input(name, "any") for name in names}
+    return Roll("", node.span.origin, title, "", specs, {}, {result: kind}, {result: node})
 
 
 @contextmanager
@@ -65,7 +67,7 @@ def read_table(name: str, section: Section, reader: RollReader, rules: Mapping[s
     if of := section.choice("of", reader.rolls):
         roll = reader.rolls[of]
     elif "columns" in section:
-        roll = _computed(section.table("columns"), names, reader)
+        roll = _computed(section, names, reader)
     else:
         node = section.expression("expression")
         roll = expression_roll(node, names, node.span.written)
@@ -94,24 +96,22 @@ def read_table(name: str, section: Section, reader: RollReader, rules: Mapping[s
     )
     if not 0 <= (layout.digits or 0) <= limits.DECIMALS:
         raise section.error("digits", f"expected a number from 0 to {limits.DECIMALS}.")
-    title = section.text("title", capitalised(name.replace("-", " ").replace("_", " ")))
+    title = section.text("title", as_title(name))
     return Table(
         name, title, section.text("note"), roll, rows, section.choices("show", roll.results), changes.data, layout
     )
 
 
 def _computed(section: Section, names: list[str], reader: RollReader) -> Roll:
-    columns = section.expressions()
-    if not columns:
-        raise section.error(None, 'expected at least one column, as in columns.miss = "chance(move(stat).miss)".')
+    if not (columns := section.expressions("columns")):
+        raise section.error("columns", 'expected at least one column, as in columns.miss = "chance(move(stat).miss)".')
     specs = {name: _passed_as(name, list(columns.values()), reader) for name in names}
-    shapes = {"rules": reader.rules} | {name: rolls.shape_of(spec) for name, spec in specs.items()}
-    rolls.check_lets({f".{key}": node for key, node in columns.items()}, shapes, _measuring(reader))
+    shapes = {"rules": reader.rules} | {name: shape_of(spec) for name, spec in specs.items()}
+    check_lets({f".{key}": node for key, node in columns.items()}, shapes, _measuring(reader))
     kinds = {
         key: "chance" if isinstance(node, Call) and node.name == "chance" else "mean" for key, node in columns.items()
     }
-    results = {key: Result(kinds[key], node) for key, node in columns.items()}
-    return Roll("", section.where(), "", "", specs, {}, results, computed=True)
+    return Roll("", section.where("columns"), "", "", specs, {}, kinds, columns, computed=True)
 
 
 def _measuring(reader: RollReader) -> dict[str, Callee]:
@@ -126,7 +126,7 @@ def _measure(call: Call) -> Shape:
 
 def read_claim(name: str, section: Section, reader: RollReader) -> Claim:
     section.only("says", "for", "let", "test")
-    test, lets, ranges = section.expression("test"), section.table("let").expressions(), section.table("for")
+    test, lets, ranges = section.expression("test"), section.expressions("let"), section.table("for")
     specs, values, open_range = {}, {}, None
     for key in ranges.names():
         if key in lets:
@@ -143,9 +143,9 @@ def read_claim(name: str, section: Section, reader: RollReader) -> Claim:
                 values[key] = spec.values(given)
     with at(section, "for"):
         inputs.grid(values)
-    names = {"rules": reader.rules} | {key: rolls.shape_of(spec) for key, spec in specs.items()}
+    names = {"rules": reader.rules} | {key: shape_of(spec) for key, spec in specs.items()}
     callees = _measuring(reader)
-    rolls.check_lets(lets, names, callees)
+    check_lets(lets, names, callees)
     checks.check(test, names, callees)
     for node in (test, *lets.values()):
         _check_percentages(node)
@@ -172,7 +172,7 @@ def _passed_as(name: str, nodes: list[Node], reader: RollReader) -> Input:
     for call in (part for node in nodes for part in tree.walk(node)):
         if isinstance(call, Call) and call.name in known:
             takes = reader.rolls[known[call.name]].inputs
-            for key, argument in rolls.arguments(call).items():
+            for key, argument in tree.arguments(call).items():
                 if isinstance(argument, Name) and argument.name == name:
                     if key not in takes:
                         raise ProbcalcError(

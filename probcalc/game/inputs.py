@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby, islice, product
+from itertools import groupby, islice
 from math import prod
 from typing import NamedTuple, TypeVar
 
@@ -46,7 +46,8 @@ class Input(NamedTuple):
     names: Mapping[str, int] = {}
     signed: bool = False
     about: str = ""
-    usual: tuple[Setting, ...] = ()
+    usual: object = None
+    """The values worth trying, as the file gives them."""
     better: str | None = None
     assumed: bool = False
 
@@ -54,14 +55,13 @@ class Input(NamedTuple):
         """One value, from text or from Python."""
         value = self._parsed(canonical(given) if isinstance(given, str) else given)
         if value is None or (self.one_of and value not in self.one_of):
-            shown = quoted("that" if isinstance(given, int) and whole_number(int(given)) is None else given)
             near = suggestion(given, [*self.names, *map(str, self.one_of)]) if isinstance(given, str) else ""
             hint = near if near.startswith("Did") and self.kind != "dice" else f"It takes {self.takes()}."
             if isinstance(given, str) and (dashed := re.fullmatch(r"([-+]?[0-9]+)-([0-9]+)", canonical(given))):
                 hint = f"A range is typed as {dashed[1]}..{dashed[2]}."
             elif isinstance(given, float):
                 hint = "A float is not exact: give an int, a Fraction or text."
-            raise ProbcalcError(f"{self.name} cannot be {shown}. {hint}")
+            raise ProbcalcError(f"{self.name} cannot be {quoted(given)}. {hint}")
         if isinstance(value, int) and not self.allows(value, value):
             raise ProbcalcError(f"{self.name} cannot be {value}. It takes {self.takes()}.")
         return value
@@ -70,9 +70,9 @@ class Input(NamedTuple):
         return (self.least is None or low >= self.least) and (self.most is None or high <= self.most)
 
     def _parsed(self, given: object) -> Setting | None:
-        number = whole_number(int(given) if isinstance(given, bool) else given)
         if self.kind == "word":
             return given if isinstance(given, str) else None
+        number = whole_number(int(given) if isinstance(given, bool) else given)
         if self.kind == "dice":
             if number is not None and self.one_of:
                 return Handful((Die(number),))
@@ -158,7 +158,10 @@ def check_rows(count: int) -> None:
 def grid(values: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
     """Each combination of the values, with the last name changing fastest."""
     check_rows(prod(map(len, values.values())))
-    return [dict(zip(values, row, strict=True)) for row in product(*values.values())]
+    rows: list[dict[str, T]] = [{}]
+    for name, listed in values.items():
+        rows = [{**row, name: value} for row in rows for value in listed]
+    return rows
 
 
 @lru_cache(maxsize=256)
@@ -166,6 +169,8 @@ def handful(text: str) -> Handful | None:
     """The dice in `d4+2d6` or `none`; None for any other text."""
     if text == "none":
         return Handful(())
+    if "d" not in text:
+        return None
     try:
         node = parser.parse(text, "")
     except LimitError:
@@ -188,39 +193,52 @@ def handful(text: str) -> Handful | None:
 
 def read_input(name: str, section: Section) -> Input:
     """An input or a rule, as a game file declares it. Its default tells what kind of value it takes."""
-    section.only(*_KEYS)
-    listed = section.data.get("one_of", [])
-    if isinstance(listed, dict):
-        listed = {word: section.table("one_of").text(word) for word in listed}
-    elif not isinstance(listed, list):
-        raise section.error("one_of", 'expected a list, as in ["melee", "ranged"].')
-    names = {word: section.table("names").whole(word) or 0 for word in section.table("names")}
-    sample = section.data.get("default", next(iter(listed), 0))
+    data = section.only(*_KEYS).data
+    listed = _listed(section) if "one_of" in data else []
+    names = _named(section.table("names")) if "names" in data else {}
+    sample = data.get("default", listed[0][0] if listed else 0)
     if isinstance(sample, bool):
         names = _YES_NO
     kind = "number"
     if isinstance(sample, str) and not names and whole_number(sample) is None:
-        samples = [sample, *listed]
-        kind = "dice" if all(isinstance(s, str) and handful(canonical(s)) is not None for s in samples) else "word"
+        kind = "dice" if _is_dice(sample) and all(_is_dice(value) for value, _ in listed) else "word"
         if kind == "word" and not listed:
             raise section.error("default", "expected a whole number, dice, or a word with the others listed in one_of.")
     least, most = (0, 1) if names is _YES_NO else (section.whole("min"), section.whole("max"))
     if kind != "number" and (least, most) != (None, None):
         raise section.error(None, "min and max are for numbers. List the values allowed in one_of.")
-    found = Input(name, kind, None, least, most, {}, names, section.flag("signed"), section.text("about"))
-    found = found._replace(better=section.choice("better", ("higher", "lower")), assumed=section.flag("assumed"))
+    notes = section.flag("signed"), section.text("about"), data.get("usual")
+    traits = *notes, section.choice("better", ("higher", "lower")), section.flag("assumed")
+    found = Input(name, kind, None, least, most, {}, names, *traits)
     key = "one_of"
     try:
-        items = [one_line(item) if isinstance(item, str) else item for item in listed]
-        meanings = listed.values() if isinstance(listed, dict) else [""] * len(items)
-        found = found._replace(one_of=dict(zip(map(found.read, items), meanings, strict=True)))
-        if (key := "default") in section:
-            found = found._replace(default=found.read(section.data[key]))
-        if (key := "usual") in section:
-            found = found._replace(usual=tuple(found.values(section.data[key])))
+        if listed:
+            found = found._replace(one_of={found.read(value): meaning for value, meaning in listed})
+        if (key := "default") in data:
+            found = found._replace(default=found.read(data[key]))
+        if (key := "usual") in data and not section.sound:
+            found.values(data[key])
     except ProbcalcError as error:
         raise type(error)(f"{section.where(key)}: {error}") from None
     return found
+
+
+def _listed(section: Section) -> list[tuple[object, str]]:
+    """Each value under `one_of`, with what it means."""
+    if isinstance(listed := section.data["one_of"], list):
+        return [(one_line(value) if isinstance(value, str) else value, "") for value in listed]
+    if not isinstance(listed, dict):
+        raise section.error("one_of", 'expected a list, as in ["melee", "ranged"].')
+    meanings = section.table("one_of")
+    return [(one_line(word), meanings.text(word)) for word in listed]
+
+
+def _named(names: Section) -> dict[str, int]:
+    return {word: names.whole(word) or 0 for word in names}
+
+
+def _is_dice(value: object) -> bool:
+    return isinstance(value, str) and handful(canonical(value)) is not None
 
 
 def read_values(inputs: Mapping[str, Input], given: Mapping[str, object], owner: str) -> dict[str, list[Setting]]:

@@ -12,8 +12,9 @@ from probcalc import limits
 from probcalc.engine import checks
 from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
 from probcalc.game import declared, playing, rolls, shipped
-from probcalc.game.inputs import read_input
-from probcalc.game.model import Game, Lazy, Statement
+from probcalc.game.inputs import Input, read_input
+from probcalc.game.lazy import Lazy
+from probcalc.game.model import Game, Statement
 from probcalc.game.sections import Key, Section, one_line, read_toml
 from probcalc.language.pasted import canonical
 
@@ -56,7 +57,8 @@ def remembering() -> Iterator[None]:
 
 
 def _load_file(path: Path) -> Game:
-    game = _build(path, *_merged(path))
+    game = _build(one_line(path.stem), str(path), *_merged(path))
+    list(game.rules.values())
     try:
         for part in (game.rolls, game.tables, game.claims, game.sheets):
             list(part.values())
@@ -74,8 +76,7 @@ def _load_file(path: Path) -> Game:
 
 @cache
 def _load_shipped(name: str) -> Game:
-    path = shipped.FOLDER / f"{name}.toml"
-    return _build(path, shipped.section(name), (str(path),), checked=True)._replace(reference=name)
+    return _build(name, name, shipped.section(name), (shipped.path(name),))
 
 
 def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
@@ -83,12 +84,13 @@ def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
         return game
     if not isinstance(rules, Mapping):
         raise ProbcalcError("rules must be a dict from each rule's name to its value.")
-    settings = dict(game.settings)
+    settings = dict(game.changes)
     for typed, value in rules.items():
         if (name := canonical(str(typed))) not in game.rules:
             raise ProbcalcError(f"{game.name} has no rule {quoted(typed)}. {suggestion(name, game.rules)}")
         settings[name] = game.rules[name].read(value)
-    game = game._replace(settings=settings)
+    changed = [name for name in game.rules if name in settings and settings[name] != game.rules[name].default]
+    game = game._replace(changes={name: settings[name] for name in changed})
     playing.check_rules(game)
     return game
 
@@ -102,7 +104,7 @@ def _locate(reference: object, base: Path) -> Path:
     if not isinstance(reference, str | os.PathLike) or not is_game(reference):
         raise no_game(reference, "The name of your own game's file must end in .toml.")
     if name := _shipped_name(reference):
-        return shipped.FOLDER / f"{name}.toml"
+        return Path(shipped.path(name))
     path = base / reference
     return path if "\\" not in str(reference) or os.path.exists(path) else base / str(reference).replace("\\", "/")
 
@@ -163,19 +165,20 @@ def _replaces(key: str, old: dict[str, Any], new: dict[str, Any]) -> bool:
     return key in ("rows", "for") or (key == "bands" and not new.keys() <= old.keys())
 
 
-def _build(path: Path, file: Section, lineage: tuple[str, ...], checked: bool = False) -> Game:
-    section = file.table("rules")
-    rules = {name: read_input(name, section.table(name, short="default")) for name in section.names()}
-    settings = {}
-    for name, rule in rules.items():
-        if rule.default is None:
-            raise section.error(name, "a rule needs a default.")
-        settings[name] = rule.default
-    reader = rolls.RollReader(file, rules, checked)
-    tables, claims = file.table("tables"), file.table("claims")
+def _read_rule(name: str, rules: Section) -> Input:
+    if (rule := read_input(name, rules.table(name, short="default"))).default is None:
+        raise rules.error(name, "a rule needs a default.")
+    return rule
+
+
+def _build(name: str, reference: str, file: Section, lineage: tuple[str, ...]) -> Game:
+    """A game whose parts are read, and so checked, when they are first used."""
+    ruled, tables, claims = file.table("rules"), file.table("tables"), file.table("claims")
+    rules = Lazy(ruled.names(), lambda name: _read_rule(name, ruled))
+    reader = rolls.RollReader(file, rules)
 
     def requires() -> tuple[Statement, ...]:
-        found = rolls.statements(file.table("requires"), "test", required=True)
+        found = rolls.statements(file, "requires", "test", required=True)
         for test in filter(None, (statement.test for statement in found)):
             checks.check(test, {"rules": reader.rules}, {})
         return found
@@ -186,16 +189,16 @@ def _build(path: Path, file: Section, lineage: tuple[str, ...], checked: bool = 
         return read_sheet_rules(file.table("sheet"), reader, rules)
 
     return Game(
-        one_line(path.stem),
-        str(path),
-        file.text("title", one_line(path.stem)),
+        name,
+        reference,
+        file.text("title", name),
         file.text("about"),
         rules,
-        settings,
+        {},
         requires,
         reader.rolls,
         Lazy(tables.names(hyphens=True), lambda name: declared.read_table(name, tables.table(name), reader, rules)),
         Lazy(claims.names(hyphens=True), lambda name: declared.read_claim(name, claims.table(name), reader)),
-        Lazy({"sheet"} & set(file), sheet),
+        Lazy(["sheet"] if "sheet" in file else [], sheet),
         lineage,
     )

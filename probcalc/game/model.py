@@ -1,7 +1,7 @@
 """A game, as its file describes it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from probcalc.errors import ProbcalcError, quoted, suggestion
 from probcalc.game.inputs import Input, Setting
@@ -11,33 +11,9 @@ from probcalc.language.tree import Node
 if TYPE_CHECKING:
     from probcalc.game.sheet_rules import SheetRules
 
-T = TypeVar("T")
 UNLIMITED = "unlimited"
 FIGURES = ("percent", "fraction", "both", "one-in")
 CUMULATIVE = ("at-least", "at-most")
-
-
-class Lazy(Mapping[str, T], Generic[T]):
-    """A mapping whose values are built when first read, so that a question pays only for what it uses."""
-
-    def __init__(self, names: Iterable[str], build: Callable[[str], T]) -> None:
-        self._names, self._build = dict.fromkeys(names), build
-        self._built: dict[str, T] = {}
-
-    def __getitem__(self, name: str) -> T:
-        if name not in self._built:
-            self._names[name]
-            self._built[name] = self._build(name)
-        return self._built[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
 
 
 class Statement(NamedTuple):
@@ -45,15 +21,6 @@ class Statement(NamedTuple):
 
     text: str
     test: Node | None
-
-
-class Result(NamedTuple):
-    kind: str  # "band", "flag", "mean", "end", "steps", or a column that is a "chance"
-    node: Node | None
-
-    @property
-    def is_chance(self) -> bool:
-        return self.kind in ("band", "flag", "end", "chance")
 
 
 class Roll(NamedTuple):
@@ -65,7 +32,10 @@ class Roll(NamedTuple):
     about: str
     inputs: Mapping[str, Input]
     lets: Mapping[str, Node]
-    results: Mapping[str, Result]
+    results: Mapping[str, str]
+    """The kind of each: "band", "flag", "mean", "end", "steps", or a column that is a "chance"."""
+    nodes: Mapping[str, Node]
+    """The expression of each result but `steps`."""
     labels: Mapping[str, Node] = {}
     titles: Mapping[str, str] = {}
     assumes: tuple[Statement, ...] = ()
@@ -75,6 +45,10 @@ class Roll(NamedTuple):
     next: Mapping[str, Node] = {}
     computed: bool = False
     """Whether the results are a table's computed columns, which are figures and not rolls."""
+
+    def is_chance(self, result: str) -> bool:
+        """An expression has a `chance` that it does not declare, when it is asked about a threshold."""
+        return self.results.get(result, "chance") not in ("mean", "steps")
 
     def heading(self, name: str) -> str:
         return self.titles.get(name) or capitalised(name.replace("_", " "))
@@ -92,6 +66,10 @@ class Roll(NamedTuple):
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def as_title(name: str) -> str:
+    return capitalised(name.replace("-", " ").replace("_", " "))
 
 
 class Layout(NamedTuple):
@@ -140,7 +118,8 @@ class Game(NamedTuple):
     title: str
     about: str
     rules: Mapping[str, Input]
-    settings: Mapping[str, Setting]
+    changes: Mapping[str, Setting]
+    """The rules that are not at their defaults, in the order of the file."""
     requires: Callable[[], tuple[Statement, ...]]
     rolls: Mapping[str, Roll]
     """The rolls, then the chains."""
@@ -166,8 +145,10 @@ class Game(NamedTuple):
                 raise ProbcalcError(f"{self.name} has no {kind} {quoted(name)}. {suggestion(name, known)}")
         return names or list(known)
 
-    def changed_rules(self) -> dict[str, Setting]:
-        return {name: value for name, value in self.settings.items() if value != self.rules[name].default}
+    def setting(self, rule: str) -> Setting:
+        value = self.changes.get(rule, self.rules[rule].default)
+        assert value is not None
+        return value
 
 
 NO_GAME = Game("", "", "", "", {}, {}, tuple, {}, {}, {}, {})

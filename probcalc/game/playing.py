@@ -14,8 +14,7 @@ from probcalc.engine.terms import FREE, Operand, Term
 from probcalc.errors import ProbcalcError, Span
 from probcalc.game.inputs import Handful, Input, Setting
 from probcalc.game.model import Game, Roll, Statement
-from probcalc.game.rolls import arguments
-from probcalc.language.tree import Call, Literal, Node
+from probcalc.language.tree import Call, Literal, Node, arguments
 
 Given = Mapping[str, Setting | Term]
 
@@ -40,9 +39,9 @@ class Play:
     def scope(self, binder: Binder, given: Given, lets: Mapping[str, Any]) -> Scope:
         def rule(name: str) -> Value:
             binder.noted[RuleRead(name)] = None
-            return as_value(binder, self.game.settings[name])
+            return as_value(binder, self.game.setting(name))
 
-        known: dict[str, Any] = {"rules": Record(self.game.settings, rule), **given}
+        known: dict[str, Any] = {"rules": Record(self.game.rules, rule), **given}
         named = dict(lets)
         for name, value in given.items():
             if isinstance(value, Handful):
@@ -50,21 +49,15 @@ class Play:
         return Scope(binder, known, named, self.function)
 
     def open(self, binder: Binder, roll: Roll, given: Given) -> Scope:
-        """The scope of a roll. Each result is a name in it, behind a dot where its own name is taken."""
+        """The scope of a roll, with its requirements checked and its assumptions noted."""
         limits.spend(20)
-        lets: dict[str, Any] = {f".{name}": node for name, node in roll.labels.items()}
-        bands: list[str] = []
-        for name, (kind, _) in roll.results.items() if not roll.start else ():
-            lets[f".{name}"] = partial(lambda name, earlier: _result(scope, roll, name, earlier), name, bands[:])
-            lets[name] = partial(lambda name: scope.lookup(f".{name}"), name)
-            bands += [name] * (kind == "band")
-        scope = self.scope(binder, given, {**lets, **roll.lets})
+        scope = self.scope(binder, given, roll.lets)
+        bands = _name_results(scope, roll)
         require(scope, roll.requires, roll.name)
         for text, when in roll.assumes:
             if when is None or _aside(scope, when) != 0:
                 binder.noted[text] = None
-        if bands and not _catches_all(last := roll.results[bands[-1]].node):
-            assert last is not None
+        if bands and not _catches_all(last := roll.nodes[bands[-1]]):
             message = 'some rolls fit no band. Make the last band "true", to take all the rest.'
             binder.fail_if(_none_of(scope, bands), lambda: ProbcalcError(message, last.span))
         return scope
@@ -155,23 +148,44 @@ def require(scope: Scope, requirements: Collection[Statement], owner: str) -> No
         scope.binder.fail_if(terms.opposite(_aside(scope, test)), partial(ProbcalcError, f"{owner}: {text}"))
 
 
-def _result(scope: Scope, roll: Roll, name: str, earlier: list[str]) -> Operand:
-    kind, node = roll.results[name]
-    assert node is not None
-    if kind != "band":
-        return scope.truth(node) if kind == "flag" else scope.number(node)
-    if (reached := _none_of(scope, earlier)) == 0:
+def _name_results(scope: Scope, roll: Roll) -> list[str]:
+    """Put each label and result in the scope as `.NAME`, and give the names of the bands.
+
+    A result also goes by its plain name if that is free. A band's own test is `NAME?`.
+    """
+    named, bands = scope.named, list[str]()
+    for name, label in roll.labels.items():
+        named[f".{name}"] = label
+    for name, kind in roll.results.items() if not roll.start else ():
+        named.setdefault(name, partial(scope.lookup, f".{name}"))
+        if kind == "band":
+            named[f"{name}?"] = partial(_band_test, scope, bands, roll.nodes[name])
+            named[f".{name}"] = partial(_none_of, scope, bands, name)
+            bands = [*bands, name]
+        else:
+            named[f".{name}"] = partial(_result, scope, roll, name)
+    return bands
+
+
+def _result(scope: Scope, roll: Roll, name: str) -> Operand:
+    return (scope.truth if roll.results[name] == "flag" else scope.number)(roll.nodes[name])
+
+
+def _band_test(scope: Scope, earlier: list[str], node: Node) -> Value:
+    """It is read, and can be an error, only where no earlier band holds."""
+    if 1 in [scope.lookup(f"{band}?") for band in earlier]:
         return 0
-    holds: Any = scope.binder.guarded(lambda: reached, lambda: scope.truth(node))
-    return terms.extreme([reached, holds or 0], highest=False)
+    return scope.binder.guarded(partial(_none_of, scope, earlier), partial(scope.truth, node)) or 0
 
 
-def _none_of(scope: Scope, bands: list[str]) -> Operand:
-    taken: list[Any] = [scope.lookup(f".{band}") for band in bands]
-    return terms.extreme([1, *map(terms.opposite, taken)], highest=False)
+def _none_of(scope: Scope, bands: list[str], but: str | None = None) -> Operand:
+    """Whether the tests of these bands all fail and, if it is given, that of the band `but` holds."""
+    tests: list[Any] = [scope.lookup(f"{band}?") for band in bands]
+    last: Any = 1 if but is None else scope.lookup(f"{but}?")
+    return terms.extreme([*map(terms.opposite, tests), last], highest=False)
 
 
-def _catches_all(node: Node | None) -> bool:
+def _catches_all(node: Node) -> bool:
     return isinstance(node, Literal) and node.value is True
 
 
@@ -183,7 +197,7 @@ def check_rules(game: Game) -> None:
 
 def check_bands(game: Game, roll: Roll) -> None:
     """With its usual inputs, every way that the dice can fall must fit a band."""
-    bands = [result.node for result in roll.results.values() if result.kind == "band"]
+    bands = [roll.nodes[name] for name, kind in roll.results.items() if kind == "band"]
     if not bands or _catches_all(bands[-1]) or any(spec.default is None for spec in roll.inputs.values()):
         return
     play = Play(game)

@@ -1,13 +1,15 @@
 """TOML files, read so that every error can name its file and its key."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from probcalc import files, limits
 from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.game.lazy import Lazy
 from probcalc.language import parser
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Node
@@ -15,6 +17,7 @@ from probcalc.language.tree import Node
 FORMAT = 1
 Key = tuple[str, ...]
 _WHOLE = re.compile(rf"([-+]?) ?([0-9]{{1,{limits.DIGITS}}})(?:\.0{{1,2}})?")
+_TOO_LARGE = 10**limits.DIGITS
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "−": "-", "–": "-"})
 
@@ -24,14 +27,14 @@ def read_toml(path: Path, shown: str) -> dict[str, Any]:
     text = files.read_text(path)
     if (lines := text.strip().split("\n"))[0].startswith("```") and lines[-1] == "```":  # copied from a chat or a page
         text = "\n".join(["", *lines[1:-1]])
-    if re.search(r"(?:\.[ \t]*[\w\"'-]+[ \t]*){41}", text):  # tomllib's time is quadratic in a key's parts
+    if re.search(r"(?:\.[ \t]*[\w\"'-]+[ \t]*){41}", text):  # reading a key takes time quadratic in its parts
         raise limits.past("nesting", limits.NESTING, f"Shorten the dotted keys in {shown}.")
     try:
         try:
-            data = tomllib.loads(text, parse_float=str)
-        except tomllib.TOMLDecodeError:
-            data = tomllib.loads(text.translate(_TYPOGRAPHY), parse_float=str)
-    except tomllib.TOMLDecodeError as error:
+            data = tomli.loads(text, parse_float=str)
+        except tomli.TOMLDecodeError:
+            data = tomli.loads(text.translate(_TYPOGRAPHY), parse_float=str)
+    except tomli.TOMLDecodeError as error:
         raise ProbcalcError(_syntax(shown, text, str(error))) from None
     except ValueError:
         raise limits.past("digits in a number", limits.DIGITS, f"Use smaller numbers in {shown}.") from None
@@ -56,7 +59,7 @@ def _syntax(shown: str, text: str, error: str) -> str:
 def _canonical_keys(data: Any, shown: str) -> Any:
     if isinstance(data, list):
         return [_canonical_keys(item, shown) for item in data]
-    if isinstance(data, int) and abs(data) >= 10**limits.DIGITS:
+    if isinstance(data, int) and abs(data) >= _TOO_LARGE:
         raise limits.past("digits in a number", limits.DIGITS, f"Use smaller numbers in {shown}.")
     if not isinstance(data, dict):
         return data
@@ -76,8 +79,14 @@ def one_line(text: str) -> str:
 class Section:
     """One table of a file. `files` says which file set each key, since a variant is several merged."""
 
-    def __init__(self, data: Mapping[str, Any], files: dict[Key, str], path: Key = ()) -> None:
+    def __init__(self, data: Mapping[str, Any], files: dict[Key, str], path: Key = (), sound: bool = False) -> None:
         self.data, self.files, self.path = data, files, path
+        self.sound = sound
+        """Whether the file is known to have no faults, so that nobody need look for any."""
+
+    def holding(self, data: Mapping[str, Any]) -> "Section":
+        """The same place in the file, with other keys."""
+        return Section(data, self.files, self.path, self.sound)
 
     def __contains__(self, key: str) -> bool:
         return key in self.data
@@ -86,15 +95,17 @@ class Section:
         return iter(self.data)
 
     def where(self, *keys: str) -> str:
-        path = (*self.path, *keys)
-        file = next(self.files[path[:n]] for n in range(len(path), -1, -1) if path[:n] in self.files)
-        return f"{file}, {one_line('.'.join(path))[:120]}" if path else file
+        path = above = self.path + keys
+        while above not in self.files:
+            above = above[:-1]
+        keyed = ".".join(path)
+        return f"{self.files[above]}, {keyed if self.sound else one_line(keyed)[:120]}" if path else self.files[above]
 
     def error(self, key: str | None, message: str) -> ProbcalcError:
         return ProbcalcError(f"{self.where() if key is None else self.where(key)}: {message}")
 
     def only(self, *known: str) -> "Section":
-        for key in self.data:
+        for key in () if self.sound else self.data:
             if key not in known:
                 raise self.error(key, f"unknown key. {suggestion(key, known)}")
         return self
@@ -118,25 +129,24 @@ class Section:
     def table(self, key: str, short: str | None = None) -> "Section":
         """A table within this one. A plain value there stands for the key `short`."""
         value = self.data.get(key, {})
-        if not isinstance(value, Mapping):
+        if not isinstance(value, dict | Lazy):
             if short is None:
                 raise self.error(key, f"expected a table, as in {key} = {{ name = ... }}.")
             value = {short: value}
-        return Section(value, self.files, (*self.path, key))
+        return Section(value, self.files, (*self.path, key), self.sound)
 
     def names(self, hyphens: bool = False) -> list[str]:
         """The keys, each of which must be a name that an expression can use."""
-        for key in self.data:
+        for key in () if self.sound else self.data:
             if not parser.is_name(key.replace("-", "_") if hyphens and key[:1] != "-" else key):
                 fix = "Use letters, digits and _, and nothing that reads as dice or as a word of the language."
                 raise self.error(key, f"this cannot be a name. {fix}")
         return list(self.data)
 
     def text(self, key: str, default: str = "") -> str:
-        value = self.data.get(key, default)
-        if not isinstance(value, str):
+        if not isinstance(value := self.data.get(key, default), str):
             raise self.error(key, "expected text in quotes.")
-        return one_line(value)
+        return value if self.sound else one_line(value)
 
     def choice(self, key: str, known: Collection[str]) -> str | None:
         if key not in self.data:
@@ -164,20 +174,26 @@ class Section:
         return number
 
     def flag(self, key: str) -> bool:
-        value = self.data.get(key, False)
+        if key not in self.data:
+            return False
+        value = self.data[key]
         value = {"true": True, "false": False}.get(canonical(value), value) if isinstance(value, str) else value
         if not isinstance(value, bool):
             raise self.error(key, "expected true or false.")
         return value
 
     def expression(self, key: str) -> Node:
-        value = self.need(key)
-        if not isinstance(value, str | int):
-            raise self.error(key, 'expected an expression in quotes, as in "2d6 + stat".')
-        return parser.parse(str(value if isinstance(value, str | bool) else self.whole(key)), self.where(key))
+        if not isinstance(value := self.need(key), str):
+            if not isinstance(value, int):
+                raise self.error(key, 'expected an expression in quotes, as in "2d6 + stat".')
+            value = str(value)
+        return parser.parse(value, self.where(key))
 
-    def expressions(self) -> dict[str, Node]:
-        return {name: self.expression(name) for name in self.names()}
+    def expressions(self, key: str) -> dict[str, Node]:
+        if key not in self.data:
+            return {}
+        table = self.table(key)
+        return {name: table.expression(name) for name in table.names()}
 
 
 def whole_number(value: object) -> int | None:
@@ -185,6 +201,6 @@ def whole_number(value: object) -> int | None:
     if isinstance(value, str):
         found = _WHOLE.fullmatch(canonical(value))
         return int(found[1] + found[2]) if found else None
-    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**limits.DIGITS:
+    if isinstance(value, int) and not isinstance(value, bool) and -_TOO_LARGE < value < _TOO_LARGE:
         return value
     return None

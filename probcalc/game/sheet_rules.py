@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Shape
-from probcalc.game import declared, rolls
+from probcalc.game import declared
+from probcalc.game.checking import check_lets, shape_of
 from probcalc.game.inputs import Input
 from probcalc.game.model import Table
 from probcalc.game.rolls import RollReader
@@ -66,8 +67,8 @@ def read_sheet_rules(section: Section, reader: RollReader, rules: Mapping[str, I
     entries: dict[str, dict[str, Shape]] = {name: {"name": PLAIN, "chosen": PLAIN} for name in lists}
     for name, entry_list in lists.items():
         for key, field in entry_list.fields.items():
-            entries[name][key] = Shape(entries[field]) if isinstance(field, str) else rolls.shape_of(field)
-    names = {"rules": reader.rules, "asked": PLAIN} | {name: rolls.shape_of(spec) for name, spec in holds.items()}
+            entries[name][key] = Shape(entries[field]) if isinstance(field, str) else shape_of(field)
+    names = {"rules": reader.rules, "asked": PLAIN} | {name: shape_of(spec) for name, spec in holds.items()}
     names |= {name: Shape(entries[of]) for name, of in picks.items()}
     names |= {n: Shape(dict.fromkeys(of.names, Shape(entries[n])), entry=entries[n]) for n, of in lists.items()}
 
@@ -75,14 +76,14 @@ def read_sheet_rules(section: Section, reader: RollReader, rules: Mapping[str, I
     usual, shapes = _read_gifts(section, Gifts({}, {}), names, inputs)
     special = section.table("rolls").only(*reader.rolls)
     by_roll = {n: _read_gifts(special.table(n).only("let", "gives"), usual, names, inputs)[0] for n in special}
-    shows = section.table("shows").expressions()
+    shows = section.expressions("shows")
     for node in shows.values():
         checks.check(node, shapes, {})
     laws = tuple(_read_law(section.table("legal").table(name), shapes, entries) for name in section.table("legal"))
     cards = []
     for name in section.table("cards"):
         card = section.table("cards").table(name)
-        table = Section({key: value for key, value in card.data.items() if key != "each"}, card.files, card.path)
+        table = card.holding({key: value for key, value in card.data.items() if key != "each"})
         table.need("of")
         cards.append((card.choice("each", picks), declared.read_table(name, table, reader, rules)))
     section.text("starter")
@@ -108,10 +109,11 @@ def _read_list(section: Section, all_lists: Section, reader: RollReader) -> Entr
 def _read_gifts(
     section: Section, usual: Gifts, names: Mapping[str, Shape], inputs: set[str]
 ) -> tuple[Gifts, dict[str, Shape]]:
-    lets = {**usual.lets, **section.table("let").expressions()}
-    gives = {**usual.gives, **section.table("gives").only(*sorted(inputs)).expressions()}
+    lets = {**usual.lets, **section.expressions("let")}
+    section.table("gives").only(*sorted(inputs))
+    gives = {**usual.gives, **section.expressions("gives")}
     shapes = dict(names)
-    rolls.check_lets(lets, shapes, {})
+    check_lets(lets, shapes, {})
     for node in gives.values():
         checks.check(node, shapes, {})
     return Gifts(lets, gives), shapes

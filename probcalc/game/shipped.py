@@ -2,16 +2,17 @@
 
 import os
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from probcalc.game.model import Lazy
+import tomli
+
+from probcalc.game.lazy import Lazy
 from probcalc.game.sections import Section
 
 FOLDER = Path(os.path.realpath(__file__)).parent.parent / "games"
-_HEADER = re.compile(r"\n(?=\[(?:(rolls|chains|tables|claims)\.([\w-]+)|(sheet))[.\]])")
+_HEADER = re.compile(r"\n\[(rules|requires|rolls|chains|tables|claims|sheet)\.?([\w-]*)[.\]]")
 
 
 @cache
@@ -24,20 +25,29 @@ def core() -> list[str]:
     return (FOLDER / "core.txt").read_text(encoding="utf-8").split()
 
 
+def path(name: str) -> str:
+    return f"{FOLDER}{os.sep}{name}.toml"
+
+
 def section(name: str) -> Section:
-    """A shipped file, each of whose rolls, chains, tables and claims is parsed when it is first read."""
-    head, *rest = _HEADER.split((FOLDER / f"{name}.toml").read_bytes().decode().replace("\r\n", "\n"))
-    texts: dict[str, dict[str, str]] = {}
-    for at in range(0, len(rest), 4):
-        group, part = texts.setdefault(rest[at] or rest[at + 2], {}), rest[at + 1] or ""
-        group[part] = f"{group.get(part, '')}\n{rest[at + 3]}"
-    top = tomllib.loads(head)
+    """A shipped file, each of whose tables is parsed when it is first read."""
+    with open(path(name), "rb", buffering=0) as file:
+        text = file.read().decode()
+    headers = list(_HEADER.finditer(text))
+    starts = [*map(re.Match.start, headers), len(text)]
+    groups: dict[str, dict[str, list[int]]] = {}
+    for place, header in enumerate(headers):
+        groups.setdefault(header[1], {}).setdefault(header[2], []).append(place)
 
-    def read(key: str) -> Any:
-        if key not in texts:
-            return top[key]
-        if "" in texts[key]:
-            return tomllib.loads(texts[key][""])[key]
-        return Lazy(texts[key], lambda part: tomllib.loads(texts[key][part])[key][part])
+    def parsed(places: list[int]) -> dict[str, Any]:
+        return tomli.loads("".join([text[starts[at] : starts[at + 1] + 1] for at in places]))
 
-    return Section(Lazy([*top, *texts], read), {(): f"{name}.toml"})
+    def group(key: str) -> Lazy[Any]:
+        """First any keys under its own header, then those with a header each."""
+        parts = groups[key]
+        own = parsed(parts.pop(""))[key] if "" in parts else {}
+        return Lazy([*own, *parts], lambda part: parsed(parts[part])[key][part] if part in parts else own[part])
+
+    top = tomli.loads(text[: starts[0] + 1])
+    data = Lazy([*top, *groups], lambda key: group(key) if key in groups else top[key])
+    return Section(data, {(): f"{name}.toml"}, sound=True)

@@ -83,7 +83,7 @@ def _figure(found: object, layout: Layout, show: str | None) -> str:
                 side: quantity(part.before, values, result)
                 for side, values in (("before", row.before), ("after", row.after))
             }
-            cells["change"] = Quantity(row.change[result], "points" if part.before.is_chance(result) else "change")
+            cells["change"] = Quantity(row.change[result], "points" if part.before.roll.is_chance(result) else "change")
     elif isinstance(found, Card):
         cells = {name: str(value) for name, value in found.attributes.items()}
     elif len(equations := [block for block in formats.page_of(found, View()) if isinstance(block, Equation)]) == 1:

@@ -24,7 +24,7 @@ def _headline(finding: Finding, layout: Layout) -> str:
     assert finding.result is not None
     falls = (roll.better[finding.result] == "higher") == (finding.kind == "advantage hurts")
     size = figures.percent(finding.severity, 1 if layout.digits is None else layout.digits)
-    size = size.replace("%", " pp") if roll.results[finding.result].is_chance else size
+    size = size.replace("%", " pp") if roll.is_chance(finding.result) else size
     effect = f"{'lowers' if falls else 'raises'} '{finding.result}' by up to {size}"
     return f"{finding.kind.capitalize()}: more '{finding.input}' {effect}"
 
@@ -32,7 +32,7 @@ def _headline(finding: Finding, layout: Layout) -> str:
 def _figure(example: Example, row: Row, result: str, layout: Layout) -> str:
     value = row[result]
     short = isinstance(value, Fraction) and value.denominator < 1000 and layout.figures is None
-    kind = "chance" if example.roll.results[result].is_chance else "number"
+    kind = "chance" if example.roll.is_chance(result) else "number"
     return figures.written(Quantity(value, kind), layout._replace(figures="fraction") if short else layout)
 
 

@@ -64,8 +64,8 @@ def _of_odds(odds: Odds, layout: Layout) -> Chart:
     keys = odds.varying()
     if named := {_named(odds, row, keys): row.distribution for row in odds.rows if row.distribution is not None}:
         return _of_distributions(odds.title, named, layout)
-    results = [name for name in odds if odds.is_chance(name)] or list(odds)
-    chance, heading = odds.is_chance(results[0]), odds.roll.heading
+    results = [name for name in odds if odds.roll.is_chance(name)] or list(odds)
+    chance, heading = odds.roll.is_chance(results[0]), odds.roll.heading
     y_label = _CHANCE if chance else heading(results[0]) if len(results) == 1 else "Mean"
     if not keys:
         heights = [_height(odds[name], chance) for name in results]
@@ -78,7 +78,7 @@ def _of_odds(odds: Odds, layout: Layout) -> Chart:
     along = [key for key in keys if key in ("within", *THRESHOLDS) or odds.spec(key).names]
     x = layout.across if layout.across in keys else max(along or keys, key=spread)
     assert x is not None
-    bands = [name for name, result in odds.roll.results.items() if result.kind == "band"]
+    bands = [name for name, kind in odds.roll.results.items() if kind == "band"]
     complete = bool(bands) and set(bands) <= set(results)
     if complete and x not in along:
         places = [_named(odds, row, keys, headed=False) for row in odds.rows]

@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
     @property
     def is_chance(self) -> bool:
-        return (self.part.before if self.result in self.row.before else self.part.after).is_chance(self.result)
+        return (self.part.before if self.result in self.row.before else self.part.after).roll.is_chance(self.result)
 
     @property
     def change(self) -> Figure | None:

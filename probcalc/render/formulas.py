@@ -61,7 +61,7 @@ def page(answer: Formulas, view: View) -> Page:
             continue
         limit = "grows without bound" if isinstance(row.limit, float) else f"tends to {figures.fraction(row.limit)}"
         if isinstance(row.limit, Fraction) and row.limit.denominator != 1:
-            is_chance = answer.result == "chance" or (answer.roll.name and answer.roll.results[answer.result].is_chance)
+            is_chance = answer.roll.is_chance(answer.result)
             limit += f" ({figures.written(Quantity(row.limit, 'chance' if is_chance else 'number'), view.layout)})"
         blocks.append(Paragraph(f"Holds for {variable} >= {row.start}. As {variable} grows, it {limit}."))
     return [*blocks, Paragraph(" ".join(["Exact.", *notes.grounds(answer.basis, view)]), True)]

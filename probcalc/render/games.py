@@ -46,7 +46,7 @@ def _roll(roll: Roll) -> Page:
         for name, spec in roll.inputs.items()
     ]
     blocks += [Grid(["input", "default", "takes"], rows)] * bool(rows)
-    kinds = {kind: [name for name, result in roll.results.items() if result.kind == kind] for kind in _KINDS}
+    kinds = {kind: [name for name, own in roll.results.items() if own == kind] for kind in _KINDS}
     sentences = [f"{_KINDS[kind]}: {', '.join(names)}." for kind, names in kinds.items() if names]
     sentences += [capitalised(f"assumed: {text}.") for text, _ in roll.assumes]
     return [*blocks, Paragraph(" ".join(sentences), True)]
@@ -58,7 +58,7 @@ def rules_grid(game: Game) -> Grid:
 
 
 def _rule(game: Game, name: str, rule: Input) -> list[list[Cell]]:
-    setting, assumed = game.settings[name], " (assumed)" * rule.assumed
+    setting, assumed = game.setting(name), " (assumed)" * rule.assumed
     rows: list[list[Cell]] = [[name, rule.typed(setting), (rule.one_of.get(setting) or rule.about) + assumed]]
     return rows + [["", f"or {value}", meaning] for value, meaning in rule.one_of.items() if value != setting]
 
@@ -80,7 +80,7 @@ def data(answer: Catalogue) -> dict[str, Any]:
 
 
 def _game_json(game: Game) -> dict[str, Any]:
-    values = inputs_json(game.settings)
+    values = inputs_json({name: game.setting(name) for name in game.rules})
     rules = {
         name: _input_json(rule) | {"value": values[name], "assumed": rule.assumed} for name, rule in game.rules.items()
     }
@@ -89,7 +89,7 @@ def _game_json(game: Game) -> dict[str, Any]:
             "chain": bool(roll.start),
             "about": roll.about,
             "inputs": {key: _input_json(spec) for key, spec in roll.inputs.items()},
-            "results": {key: result.kind for key, result in roll.results.items()},
+            "results": dict(roll.results),
         }
         for name, roll in game.rolls.items()
     }

@@ -22,7 +22,7 @@ def fixed_inputs(odds: Odds, view: View) -> str:
 
 
 def changed_rules(game: Game) -> str:
-    changes = ", ".join(f"{name}={game.rules[name].typed(value)}" for name, value in game.changed_rules().items())
+    changes = ", ".join(f"{name}={game.rules[name].typed(value)}" for name, value in game.changes.items())
     return f", with {changes}" * bool(changes)
 
 

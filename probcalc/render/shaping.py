@@ -22,7 +22,7 @@ def input_cell(odds: Odds, name: str, value: Setting | None) -> Cell:
 
 
 def quantity(odds: Odds, row: Row, result: str) -> Quantity:
-    return Quantity(row[result], "chance" if odds.is_chance(result) else "number")
+    return Quantity(row[result], "chance" if odds.roll.is_chance(result) else "number")
 
 
 def results_grid(odds: Odds, view: View) -> Grid:
@@ -84,9 +84,8 @@ def transposed(grid: Grid, keys: int) -> Grid:
 
 def single_grid(odds: Odds, view: View) -> Grid:
     """One row's results, one to a line, with the bands set apart from the rest."""
-    results = odds.roll.results
-    kinds = [results[name].kind if name in results else "flag" for name in odds]
+    kinds = [odds.roll.results.get(name, "flag") for name in odds]
     rows: list[list[Cell]] = [[heading(odds, name, view), quantity(odds, odds.row, name)] for name in odds]
     gaps = frozenset(place for place in range(1, len(kinds)) if kinds[place] != kinds[place - 1])
-    names = ["result", "chance" if all(map(odds.is_chance, odds)) else "value"]
+    names = ["result", "chance" if all(map(odds.roll.is_chance, odds)) else "value"]
     return Grid([name if view.typed else capitalised(name) for name in names], rows, view.layout, bars=True, gaps=gaps)

@@ -24,7 +24,7 @@ def public(settings: Mapping[str, Setting]) -> dict[str, int | Fraction | str]:
     return {name: str(value) if isinstance(value, Handful) else value for name, value in settings.items()}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(slots=True, eq=False, repr=False)  # not frozen, which would triple the cost of making one
 class Row(Mapping[str, Figure]):
     """A mapping from each result to its value, for one set of inputs."""
 
@@ -70,12 +70,12 @@ class Basis(NamedTuple):
     def of(game: Game, noted: Iterable[Hashable]) -> "Basis":
         notes = list(noted)
         read = [name for name in game.rules if RuleRead(name) in notes]
-        meanings = {name: said for name in read if (said := game.rules[name].one_of.get(game.settings[name]))}
+        meanings = {name: said for name in read if (said := game.rules[name].one_of.get(game.setting(name)))}
         assumed = [said for name, said in meanings.items() if game.rules[name].assumed]
         return Basis(
             {name: said for name, said in meanings.items() if not game.rules[name].assumed},
             (*assumed, *(note for note in notes if isinstance(note, str))),
-            {name: game.rules[name].typed(value) for name, value in game.changed_rules().items()},
+            {name: game.rules[name].typed(value) for name, value in game.changes.items()},
             EXPLODES in notes,
         )
 
@@ -120,9 +120,6 @@ class Odds(Mapping[str, Figure]):
 
     def __repr__(self) -> str:
         return f"<Odds {self.title!r}: {', '.join(self)}; {len(self.rows)} row{'s' * (len(self.rows) != 1)}>"
-
-    def is_chance(self, result: str) -> bool:
-        return self.roll.results[result].is_chance if result in self.roll.results else result == "chance"
 
     def varying(self) -> list[str]:
         """The inputs that differ between rows."""

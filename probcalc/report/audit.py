@@ -50,7 +50,9 @@ class Audit(NamedTuple):
 
 
 def _range(spec: Input) -> tuple[Setting, ...]:
-    if listed := spec.usual or tuple(spec.one_of) or tuple(sorted(spec.names.values())):
+    if spec.usual is not None:
+        return tuple(spec.values(spec.usual))
+    if listed := tuple(spec.one_of) or tuple(sorted(spec.names.values())):
         return listed
     if spec.least is not None and spec.most is not None and spec.most - spec.least <= 40:
         return tuple(range(spec.least, spec.most + 1))
@@ -127,7 +129,7 @@ class _Survey:
                     low, high = _edges(less[result])[0], _edges(more[result])[1]
                     if high < low:
                         size = Fraction(1) if low == inf else Fraction(low) - Fraction(high)
-                        if not self.roll.results[result].is_chance and low != inf:
+                        if not self.roll.is_chance(result) and low != inf:
                             size /= max(abs(Fraction(low)), abs(Fraction(high)))
                         where = self.where(point) | {name: (before.settings[name], after.settings[name])}
                         kind = "advantage hurts" if good == "higher" else "penalty helps"
@@ -171,8 +173,8 @@ class _Survey:
         for kind, points in (("never ends", hopeless), ("may never end", stuck - hopeless)):
             if points:
                 yield Finding(kind, None, None, Fraction(1), self.explained(points))
-        for name, result in self.roll.results.items():
-            if result.is_chance and (never := {point for point, row in rows.items() if row[name] == 0} - stuck):
+        for name in filter(self.roll.is_chance, self.roll.results):
+            if never := {point for point, row in rows.items() if row[name] == 0} - stuck:
                 severity = Fraction(1) if len(never) == len(rows) else Fraction(len(never), 100 * len(rows))
                 yield Finding("impossible", None, name, severity, self.explained(never))
 

@@ -159,7 +159,7 @@ class _Trial:
     def commands(self, case: Case, measured: list[Measured]) -> tuple[str, ...]:
         """Commands that show the figures on which the claim fails."""
         game = self.asker.game
-        rules = [word for name, value in game.changed_rules().items() for word in ("--rule", f"{name}={value}")]
+        rules = [word for name, value in game.changes.items() for word in ("--rule", f"{name}={value}")]
         if not measured or any(isinstance(value, Term) for m in measured for value in m.given.values()):
             words = [f"{name}={value}" for name, value in case.items()]
             return (shlex.join(["probcalc", "check", game.reference, "--claim", self.claim.name, *words, *rules]),)

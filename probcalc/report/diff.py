@@ -91,9 +91,9 @@ def diff(question: Question, to: object) -> Diff:
     before, after = old.game(), new.game()
     assert before is not None and after is not None
     changes = [
-        f"{name} {before.rules[name].typed(value)} → {after.rules[name].typed(after.settings[name])}"
-        for name, value in before.settings.items()
-        if after.settings.get(name, value) != value
+        f"{name} {rule.typed(before.setting(name))} → {after.rules[name].typed(after.setting(name))}"
+        for name, rule in before.rules.items()
+        if name in after.rules and after.setting(name) != before.setting(name)
     ]
     title = before.name + f" → {after.name}" * (to is not None) + f": {', '.join(changes)}" * bool(changes)
     if question.roll is not None:

@@ -2,16 +2,18 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
-from probcalc.engine import bounds, checks, comparisons, moments, sweeps, terms
+from probcalc.engine import bounds, checks, comparisons, sweeps, terms
 from probcalc.engine.binder import EXPLODES, StillOpen
 from probcalc.engine.checks import PLAIN
 from probcalc.engine.scope import Scope
 from probcalc.engine.solver import Solver
-from probcalc.engine.terms import Operand, Term
+from probcalc.engine.terms import Operand
 from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
 from probcalc.exact.tails import Unsettled
 from probcalc.game import declared, inputs, loading, playing
@@ -83,55 +85,54 @@ class Asker:
             scope = scope.inner({name: scope.value(node) for name, node in roll.start.items()})
         return {n: playing.as_setting(scope.value(roll.labels[n]), roll.labels[n].span, plain=False) for n in names}
 
-    def run(self, chain: Roll, asked: Settings) -> "Run":
-        run = self.runs.of(self.play(asked), chain, chain.completed(asked))
+    def run(self, roll: Roll, asked: Settings) -> "Run":
+        run = self.runs.of(self.play(asked), roll, roll.completed(asked))
         self.noted |= run.noted
         return run
 
     def swept(self, roll: Roll, rows: Sequence[Settings], results: Sequence[str]) -> dict[int, Row]:
         """By their places, the rows that can be answered together because only a number of dice differs."""
-        differing = [name for name, value in rows[0].items() if len(rows) > 1 and rows[-1].get(name) != value]
+        first = rows[0]
+        differing = [name for name, value in first.items() if rows[-1].get(name) != value]
         if len(rows) < _SWEEP or len(differing) != 1 or differing[0] not in roll.inputs:
             return {}
-        (name,) = differing
-        numbers = {
+        (name,), most = differing, 4 * len(rows)
+        places = {
             n: at
             for at, row in enumerate(rows)
-            if type(n := row.get(name)) is int and 0 < n < 4 * len(rows) and row == {**rows[0], name: n}
+            if type(n := row.get(name)) is int and 0 < n < most and row == {**first, name: n}
         }
-        count, columns = terms.variable(name, terms.FREE, min(numbers, default=1), whole=True), {}
+        if not places:
+            return {}
+        count = terms.variable(name, terms.FREE, min(places), whole=True)
+        usual = {**roll.completed(first), **first}
+        figures: dict[int, dict[str, Fraction]] = {n: {} for n in places}
         try:
-            for result, term in self.terms(roll, {**rows[0], name: count}, results)[0].items() if numbers else ():
-                if isinstance(term, Term) and term.sources & terms.FREE:
-                    columns[result] = sweeps.sweep(self.solver, term, count, numbers)
-                else:
-                    columns[result] = dict.fromkeys(numbers, moments.mean(self.solver, term))
+            for result, term in self.terms(roll, {**first, name: count}, results)[0].items():
+                for n, mean in sweeps.sweep(self.solver, term, count, places).items():
+                    figures[n][result] = mean
         except LimitError:
             raise
         except (StillOpen, Unsettled, ProbcalcError):
             return {}
-        usual = {**roll.completed(rows[0]), **rows[0]}
-        return {
-            at: Row({**usual, name: n}, {r: column[n] for r, column in columns.items()}) for n, at in numbers.items()
-        }
+        return {at: Row({**usual, name: n}, figures[n]) for n, at in places.items()}
 
     def odds(self, roll: Roll, rows: Sequence[Settings], results: Sequence[str], labels: Sequence[str]) -> Odds:
         self.noted = {}
         results = results or list(roll.results)
         swept = {} if labels or roll.start or not roll.name else self.swept(roll, rows, results)
-        answered = [swept.get(place) or self.row(roll, row, results, labels) for place, row in enumerate(rows)]
+        answered = [swept[at] if at in swept else self.row(roll, row, results, labels) for at, row in enumerate(rows)]
         title = f"{roll.title}: {roll.about}" if roll.about else roll.title
         return _collected(title, roll, answered, rows, Basis.of(self.game, self.noted))
 
 
 def _collected(title: str, roll: Roll, answered: list[Row], asked: Sequence[Settings], basis: Basis) -> Odds:
-    names = dict.fromkeys(name for row in asked for name in row)
+    names = dict.fromkeys(chain.from_iterable(asked))
     depth = None
-    if len({cut_depth(row) for row in asked}) == 1:
+    if "depth" in names and len(set(map(cut_depth, asked))) == 1:
         depth = cut_depth(asked[0])
-        if "depth" in names:
-            del names["depth"]
-            answered = [replace(r, settings={k: v for k, v in r.settings.items() if k != "depth"}) for r in answered]
+        del names["depth"]
+        answered = [replace(r, settings={k: v for k, v in r.settings.items() if k != "depth"}) for r in answered]
     return Odds(title, roll, tuple(answered), tuple(names), basis, depth)
 
 
@@ -149,16 +150,23 @@ def depth_values(depth: object) -> dict[str, list[Setting]]:
 
 
 def game_rows(game: Game, roll: Roll, given: Mapping[str, object], depth: object) -> list[dict[str, Setting]]:
-    for name in given:
-        if name in game.rules and name not in roll.inputs:
-            raise ProbcalcError(f"{name} is a rule of {game.name}, not an input. Type --rule {name}={given[name]}.")
-    for name, value in given.items() if game.sheets else ():
-        unread = name not in roll.inputs or (isinstance(value, str) and value.isalpha() and not roll.inputs[name].names)
-        if unread and name in game.sheets["sheet"].picks:
-            raise ProbcalcError(
-                f"{name}={quoted(value)[1:-1]} picks from a character sheet. Add --sheet FILE, or give a value."
-            )
-    return inputs.grid(inputs.read_values(roll.inputs, given, f"{game.name} {roll.name}") | depth_values(depth))
+    try:
+        values = inputs.read_values(roll.inputs, given, f"{game.name} {roll.name}")
+    except ProbcalcError as error:
+        raise _misplaced(game, roll, given) or error from None
+    return inputs.grid(values | depth_values(depth))
+
+
+def _misplaced(game: Game, roll: Roll, given: Mapping[str, object]) -> ProbcalcError | None:
+    """A better error, if one of the inputs is really a rule or a pick from a sheet."""
+    for name, value in given.items():
+        spec, typed = roll.inputs.get(name), f"{name}={quoted(value)[1:-1]}"
+        if spec is None and name in game.rules:
+            return ProbcalcError(f"{name} is a rule of {game.name}, not an input. Type --rule {typed}.")
+        unread = spec is None or (isinstance(value, str) and value.isalpha() and not spec.names)
+        if unread and game.sheets and name in game.sheets["sheet"].picks:
+            return ProbcalcError(f"{typed} picks from a character sheet. Add --sheet FILE, or give a value.")
+    return None
 
 
 def game_odds(game: Game, name: object, results: Sequence[object], given: Mapping[str, object], depth: object) -> Odds:
@@ -187,7 +195,7 @@ def typed_rolls(texts: Sequence[object], names: Sequence[object], dialect: str |
         if isinstance(node, tree.Name) and node.name not in known:
             raise loading.no_game(node.name, "Or type dice, such as 2d6+1.")
         checks.check(node, dict.fromkeys(known, PLAIN), {}, typed=True)
-    used = {part.name for node in nodes for part in tree.walk(node) if isinstance(part, tree.Name)}
+    used = {part.name for node in nodes if known for part in tree.walk(node) if isinstance(part, tree.Name)}
     for name in known:
         if name in ("depth", *THRESHOLDS):
             raise ProbcalcError(f"{name} is an option, not a name. Type --{name.replace('_', '-')} N.")
@@ -218,7 +226,7 @@ def typed_rows(
 
 
 def typed_basis(rolls: Sequence[Roll], noted: Mapping[Hashable, None]) -> Basis:
-    nodes = [result.node for roll in rolls for result in roll.results.values() if result.node]
+    nodes = [node for roll in rolls for node in roll.nodes.values()]
     return Basis(explodes=EXPLODES in noted, typed=tuple(nodes))
 
 

@@ -78,17 +78,30 @@ def test_a_roll_may_decide_another(text, want):
 
 
 @pytest.mark.parametrize(
-    "result",
+    ("result", "of"),
     [
-        "highest(p) + d4 >= 7",
-        "any(p, face == 1) and highest(p) == 4",
-        "sum(p) >= 9",
-        "sum(p)",
-        "(p)kh2 > d8",
-        "n > 3 and any(p, face == 1)",
+        ("highest(p) + d4 >= 6", lambda p, x: max(p, default=0) + x >= 6),
+        ("lowest(p) / d4", lambda p, x: F(min(p, default=0), x)),
+        ("highest(p, value == 2) * d4", lambda p, x: (2 in p) * x),
+        ("any(p, face == 1) and highest(p) == 3", lambda p, x: 1 in p and 3 in p),
+        ("sum(p) >= 9", lambda p, x: sum(p) >= 9),
+        ("sum(p)", lambda p, x: sum(p)),
+        ("(p)kh2 > d4", lambda p, x: sum(p[-2:]) > x),
+        ("n > 3 and any(p, face == 1)", lambda p, x: len(p) > 3 and 1 in p),
+        ("d4", lambda p, x: x),
     ],
 )
-def test_a_range_of_dice_counts_gives_what_each_row_gives_alone(result, write):
-    game = write("g.toml", f'format = 1\n[rolls.r]\ntakes.n = 0\nlet.p = "(n)d4"\nmeans.x = "{result}"')
-    together = [row["x"] for row in probcalc.odds(game, "r", n="0..9").rows]
-    assert together == [probcalc.odds(game, "r", n=n)["x"] for n in range(10)]
+def test_a_range_of_dice_counts_gives_what_enumeration_gives(result, of, write):
+    game = write("g.toml", f'format = 1\n[rolls.r]\ntakes.n = 0\nlet.p = "(n)d3"\nmeans.x = "{result}"')
+    pools = [dice.apply(lambda p: tuple(die.value for die in p), dice.roll(n, range(1, 4))) for n in range(9)]
+    want = [dice.mean(dice.apply(of, pool, total(1, 4))) for pool in pools]
+    assert [row["x"] for row in probcalc.odds(game, "r", n="0..8").rows] == want
+
+
+def test_pairs_of_dice_with_many_values():
+    assert probcalc.distribution("wins(d300, d300)")[1] == F(299, 600)
+
+
+def test_readings_of_one_batch_that_have_thousands_of_joint_values(write):
+    game = write("g.toml", 'format = 1\n[rolls.r]\nlet.p = "2d70"\nflags.x = "highest(p) >= 2 * lowest(p)"')
+    assert probcalc.odds(game, "r")["x"] == F(sum(a >= 2 * b for a in range(1, 71) for b in range(1, 71)), 2450)

@@ -1,6 +1,7 @@
 """Game files: what is checked, variants, and files as people save them."""
 
 import re
+import tomllib
 from fractions import Fraction as F
 
 import pytest
@@ -29,7 +30,10 @@ bands.miss = "true"
 @pytest.mark.parametrize("name", shipped.names())
 def test_a_shipped_game_is_the_same_read_whole_or_in_parts(name, write):
     copy = write(f"{name}.toml", (shipped.FOLDER / f"{name}.toml").read_bytes())
-    assert probcalc.formatted(probcalc.games(copy), "json") == probcalc.formatted(probcalc.games(name), "json")
+    assert shipped.section(name).data == tomllib.loads(copy.read_text(encoding="utf-8"))
+    (whole,), (parts,) = probcalc.games(copy.name).games, probcalc.games(name).games
+    for part in ("title", "about", "rules", "rolls", "tables", "claims", "sheets"):
+        assert getattr(whole, part) == getattr(parts, part)
     assert probcalc.check(name).holds
     assert probcalc.tables(name, next(iter(probcalc.games(name).games[0].tables))).tables
 
@@ -56,6 +60,10 @@ def test_a_shipped_game_is_the_same_read_whole_or_in_parts(name, write):
         ("format = 1", "", "format = 1"),
         ("default = 1,", "default = -9,", "rolls.move.takes.stat.default: stat cannot be -9"),
         ("at = 7", "at = 7.5", "rules.at"),
+        ("at = 7", "at = " + "[" * 5000 + "]" * 5000, "limit on nesting"),
+        ("min = -3", 'min = -3, usual = "-9..0"', "rolls.move.takes.stat.usual: stat cannot be -9"),
+        ("let.dice", "let.die", "rolls.move.let.die: this name is in use already"),
+        ("takes.die", "takes.depth", "rolls.move.takes.depth: probcalc gives this name a meaning"),
         ("takes.die", "takes.d6", "cannot be a name"),
         ('die = "d6"', "die = d6", "g.toml, line 10"),
         ("pool(die, d6)", "pool(die, die)", "twice"),
@@ -87,12 +95,19 @@ def test_a_fault_gives_the_file_the_key_and_the_place(old, new, said, write):
         GAME.replace("takes.stat", 'takes."forc\u00e9"').replace("+ stat", "+ force\u0301"),
         GAME.replace("takes.stat", 'takes."力"').replace("+ stat", "+ 力"),
         re.sub('"(.*?)"', r"“\1”", GAME).replace(" = ", "\u00a0= "),
+        GAME.replace("{ default = 1, min = -3 }", "{\n  default = 1,\n  min = -3,\n}"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_as_people_save_it_gives_the_same_answer(saved, write):
     answer = probcalc.odds(write("g.toml", saved), "move")
     assert answer["hit"] == F(13, 18)
+
+
+def test_a_band_rolls_its_own_dice_once_and_only_where_no_earlier_band_holds(write):
+    bands = 'bands.a = "x == 0"\nbands.b = "d6 <= 6 / x"\nbands.c = "d2 == 1"\nbands.e = "true"'
+    write("g.toml", f'format = 1\n[rolls.r]\nlet.x = "d3 - 1"\n{bands}\nmeans.all = "max(a + b + c + e, 1)"')
+    assert dict(probcalc.odds("g.toml", "r")) == {"a": F(1, 3), "b": F(1, 2), "c": F(1, 12), "e": F(1, 12), "all": 1}
 
 
 def test_a_code_page_is_not_guessed(write):
