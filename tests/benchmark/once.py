@@ -1,5 +1,6 @@
 """Time one idiom in this process: `python -m tests.benchmark.once WORKLOAD LIBRARY IDIOM`."""
 
+import gc
 import hashlib
 import importlib
 import json
@@ -21,6 +22,7 @@ idioms = getattr(WORKLOADS[name], library)
 idiom = idioms if library == "probcalc" else idioms[int(place)]
 warnings.simplefilter("ignore")
 module = importlib.import_module(library)
+gc.collect()  # or sweeping what the imports left would fall, by luck, inside some clocks
 WARM_UP[library](module)
 start = time.perf_counter()
 chances = idiom(module)
