@@ -27,9 +27,8 @@ def mean(solver: Solver, term: Operand) -> Fraction:
         return moment(solver.weights(readings.read(term.data.one_die()))) * int(term.data.source.number)
     if term.op == "product" and terms.independent(term.args):
         return prod((mean(solver, arg) for arg in term.args), start=Fraction(1))
-    if term.op == "pick" and not any(term.args[0].sources & terms.sources_of(arg) for arg in term.args[1:]):
-        chosen = solver.weights(term.args[0]).map(lambda value: terms.branch_of(term.data, value))
-        return sum((w * mean(solver, term.args[1 + at]) for at, w in chosen.of.items()), Fraction(0)) / chosen.total
+    if term.op == "pick" and (branches := solver.branches(term)):
+        return Fraction(sum(w * mean(solver, branch) for w, branch in branches), sum(w for w, _ in branches))
     if term.op == "fold" and term.data == ("sum", VALUE) and (kept := _kept_mean(solver, term)) is not None:
         return kept
     if term.finite:

@@ -15,7 +15,7 @@ from probcalc.engine.dice import NO_DIE, VALUE
 from probcalc.engine.folding import Folder
 from probcalc.engine.hands import Selection
 from probcalc.engine.readings import Reading
-from probcalc.engine.terms import Edge, Term
+from probcalc.engine.terms import Edge, Operand, Term
 from probcalc.exact import keeping, sums, tails
 from probcalc.exact.sums import Series
 from probcalc.exact.tails import Unsettled
@@ -56,10 +56,9 @@ class Solver:
         if term.op == "drawn":
             return self.batch((term,), (high,)).map(lambda state: state[0])
         if term.op == "pick":
-            if any(term.args[0].sources & terms.sources_of(branch) for branch in term.args[1:]):
+            if not (branches := self.branches(term)):
                 return self.entangled(term, low, high)
-            chosen = self.weights(term.args[0]).map(lambda value: terms.branch_of(term.data, value))
-            return mixture((w, self.weights(term.args[1 + at], low, high)) for at, w in chosen.of.items())
+            return mixture((weight, self.weights(branch, low, high)) for weight, branch in branches)
         if term.op == "together" and _of_one_batch(term.args):
             return self.batch(term.args, tuple([read.high for read in term.args]))
         if len(term.args) > 1 and not terms.independent(term.args):
@@ -87,6 +86,17 @@ class Solver:
         return out.join(
             parts[-1], lambda values, value: term.remake((*values, value), term.data), 16 if term.whole else 80
         )
+
+    def branches(self, pick: Term) -> list[tuple[int, Operand]] | None:
+        """The branches of a pick, each with its weight, unless some share dice with the selector.
+
+        The last come first. They tend to be the largest, so one that passes a limit does so at once.
+        """
+        selector, *branches = pick.args
+        if any(selector.sources & terms.sources_of(branch) for branch in branches):
+            return None
+        chosen = self.weights(selector).map(lambda value: terms.branch_of(pick.data, value))
+        return [(chosen.of[at], branches[at]) for at in sorted(chosen.of, reverse=True)]
 
     def entangled(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
         demands = windows.demands(term, low, high)

@@ -4,6 +4,7 @@ A term is a node in a shared graph whose leaves are readings of dice. Equal term
 Yes and no are 1 and 0. Each term knows its bounds, which settle many comparisons unrolled.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -245,7 +246,7 @@ def _reextreme(args: Sequence[Any], highest: bool) -> Any:
 
 
 def pick(selector: Any, keys: tuple[Any, ...], branches: Sequence[Operand]) -> Operand:
-    """The branch whose key the selector equals. The keys are every value that it can take."""
+    """The branch whose key the selector equals. The keys are every value that it can take, in rising order."""
     if not isinstance(selector, Term):
         return branches[branch_of(keys, selector)]
     if all(branch == branches[0] for branch in branches):
@@ -258,10 +259,11 @@ def pick(selector: Any, keys: tuple[Any, ...], branches: Sequence[Operand]) -> O
     return make("pick", _repick, (selector, *branches), keys, low, high, all(map(is_whole, branches)), 0)
 
 
-def branch_of(keys: tuple[Any, ...], value: object) -> int:
-    limits.spend(len(keys) // 30)
+def branch_of(keys: tuple[Any, ...], value: Any) -> int:
+    """The place of the value among the rising keys."""
+    place = bisect_left(keys, value)
     # Only a cut explosion can miss the keys, and the bound on a cut allows any branch.
-    return keys.index(value) if value in keys else 0
+    return place if place < len(keys) and keys[place] == value else 0
 
 
 def _repick(args: Sequence[Any], keys: tuple[Any, ...]) -> Operand:
