@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from probcalc import files, limits
 from probcalc.errors import ProbcalcError
 from probcalc.game import loading
-from probcalc.report import asking
-from probcalc.report import odds as _odds
+from probcalc.report import asking, typed
 from probcalc.report.answers import THRESHOLDS, Odds
 from probcalc.report.asking import Question
 from probcalc.report.distribution import Distribution
@@ -74,7 +73,7 @@ def distribution(
 ) -> Distribution:
     """The chance of each value of a dice expression."""
     with limits.metered(budget):
-        return _odds.distribution(expression, _given(inputs, named), depth, dialect)
+        return typed.distribution(expression, _given(inputs, named), depth, dialect)
 
 
 def games(game: Place | None = None, /, *, rules: Named = None) -> "Catalogue":

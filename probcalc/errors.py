@@ -1,6 +1,5 @@
 """The errors that bad input raises, and the places in a user's text that they point at."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 _EXCERPT = 72
@@ -37,23 +36,3 @@ def _pointing(message: str, span: Span) -> str:
     carets = "^" * max(1, min(span.end, first + _EXCERPT) - span.start)
     excerpt = f"    {lead}{shown}{trail}\n    {' ' * (len(lead) + span.start - first)}{carets}"
     return f"{span.origin}\n{excerpt} {message}" if span.origin else f"{message}\n{excerpt}"
-
-
-def quoted(text: object) -> str:
-    """A user's text in quotes, short and printable enough for a message."""
-    if isinstance(text, int) and text.bit_length() > 2_000:  # Python refuses to write it out
-        return "'a huge number'"
-    shown = "".join(c if c.isprintable() else "?" for c in str(text)[:61])
-    return f"'{shown[:57]}...'" if len(shown) > 60 else f"'{shown}'"
-
-
-def suggestion(word: object, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists them."""
-    from difflib import get_close_matches
-
-    names = list(known)
-    if near := get_close_matches(str(word)[:60].lower(), names, n=1):
-        return f"Did you mean '{near[0]}'?"
-    if not names:
-        return "There are none to choose from."
-    return f"Choose from: {', '.join(names[:24])}{', ...' * (len(names) > 24)}."

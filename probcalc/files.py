@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from probcalc import limits
-from probcalc.errors import ProbcalcError, suggestion
+from probcalc.errors import ProbcalcError
+from probcalc.phrases import near_miss
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -46,8 +47,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def _nearby(path: Path) -> str:
     with suppress(OSError, ValueError):
-        hint = suggestion(path.name, [other.name for other in path.parent.iterdir() if other.suffix == path.suffix])
-        if hint.startswith("Did"):
+        alike = [other.name for other in path.parent.iterdir() if other.suffix == path.suffix]
+        if hint := near_miss(path.name, alike):
             return hint
     return "Check the name and the folder."
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from probcalc.errors import ProbcalcError, quoted
+from probcalc.errors import ProbcalcError
 from probcalc.game.model import CUMULATIVE, FIGURES, Layout
 from probcalc.language.dialects import DIALECTS
+from probcalc.phrases import quoted
 from probcalc.report import asking
 from probcalc.report.answers import THRESHOLDS
 from probcalc.report.asking import Question

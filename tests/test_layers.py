@@ -22,6 +22,7 @@ LAYERS = [
     "files",
     "limits",
     "errors",
+    "phrases",
 ]
 
 

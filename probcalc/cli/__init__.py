@@ -7,7 +7,8 @@ import click
 
 import probcalc
 from probcalc.cli import console
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
+from probcalc.phrases import quoted, suggestion
 
 COMMANDS = ("odds", "games", "tables", "sheet", "diff", "check", "audit", "formula", "sync")
 

@@ -5,8 +5,8 @@ from difflib import unified_diff
 from probcalc import api
 from probcalc.cli import console, output
 from probcalc.errors import ProbcalcError
-from probcalc.game.sections import one_line
 from probcalc.options import Options
+from probcalc.phrases import counted, one_line
 
 
 @output.command("FILE...", [output.CHECK, output.BUDGET])
@@ -35,8 +35,6 @@ def command(given: Options) -> int:
                 f"  {change[0]} {one_line(change[1:])}" for change in changes if change[0] != "@" and change[1:].strip()
             ]
     outcome = "stale. Run again without --check" if given["check"] else "refreshed"
-    lines.append(
-        f"{markers} marker{'s' * (markers != 1)}, " + (f"{len(stale)} {outcome}." if stale else "all up to date.")
-    )
+    lines.append(f"{counted(markers, 'marker')}, {f'{len(stale)} {outcome}' if stale else 'all up to date'}.")
     console.say("".join(line + "\n" for line in lines))
     return int(bool(stale and given["check"]))

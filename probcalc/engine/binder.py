@@ -8,9 +8,10 @@ from probcalc.engine import bounds, pools, terms
 from probcalc.engine.pools import Member, Pool
 from probcalc.engine.solver import Solver
 from probcalc.engine.terms import FIRST_SOURCE, FREE, OF_DIE, Operand, Term
-from probcalc.errors import LimitError, ProbcalcError, Span, quoted
+from probcalc.errors import LimitError, ProbcalcError, Span
 from probcalc.exact.estimate import Estimate
 from probcalc.exact.tails import Unsettled
+from probcalc.phrases import quoted
 
 FEW = 16
 """A term with fewer values than this is cheap to take case by case."""

@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from probcalc.engine.functions import DIE_NAMES, FUNCTIONS
-from probcalc.errors import ProbcalcError, Span, quoted, suggestion
+from probcalc.errors import ProbcalcError, Span
 from probcalc.language import tree
 from probcalc.language.tree import Attribute, Call, Literal, Name, Node, Operation
+from probcalc.phrases import near_miss, quoted, suggestion
 
 
 class Shape(NamedTuple):
@@ -88,7 +89,7 @@ def _unknown(node: Name, names: Mapping[str, Shape], typed: bool) -> ProbcalcErr
         return ProbcalcError(f"'{node.name}' is known only inside a pool function, as in any(dice, face == 1).", span)
     if node.name in (names.get("rules", PLAIN).parts or ()):
         return ProbcalcError(f"unknown name. Did you mean 'rules.{node.name}'?", span)
-    hint = suggestion(node.name, names)
-    if typed and not hint.startswith("Did"):
-        hint = f"Give it a value, as in {node.name}=1, or in a formula name it with --in."
-    return ProbcalcError(f"unknown name. {hint}", span)
+    if typed and not near_miss(node.name, names):
+        fix = f"Give it a value, as in {node.name}=1, or in a formula name it with --in."
+        return ProbcalcError(f"unknown name. {fix}", span)
+    return ProbcalcError(f"unknown name. {suggestion(node.name, names)}", span)

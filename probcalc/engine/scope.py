@@ -11,8 +11,9 @@ from probcalc.engine.functions import FUNCTIONS
 from probcalc.engine.pools import Member, Pool
 from probcalc.engine.rolling import modify, roll
 from probcalc.engine.terms import Operand, Term
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.language.tree import Attribute, Call, Dice, Group, Literal, Modified, Name, Node, Operation
+from probcalc.phrases import quoted, suggestion
 
 Function = Callable[["Scope", Call], Value]
 

@@ -10,7 +10,7 @@ from operator import add, neg
 from typing import Any
 
 from probcalc import limits
-from probcalc.engine import columns, dice, endless, mechanics, readings, terms, windows
+from probcalc.engine import columns, dice, endless, mechanics, readings, sharing, terms, windows
 from probcalc.engine.dice import NO_DIE, VALUE
 from probcalc.engine.folding import Folder
 from probcalc.engine.hands import Selection
@@ -36,7 +36,7 @@ class Solver:
         """The distribution of the term, or of a stand-in that is right within the window."""
         if not isinstance(term, Term):
             return certain(term)
-        key = (term, *_window(term, low, high))
+        key = (term, *windows.widened(term, low, high))
         if (found := self.memo.get(key)) is None:
             limits.spend(10)
             found = self.remember(key, self.solve(*key))
@@ -59,7 +59,7 @@ class Solver:
             if not (branches := self.branches(term)):
                 return self.entangled(term, low, high)
             return mixture((weight, self.weights(branch, low, high)) for weight, branch in branches)
-        if term.op == "together" and _of_one_batch(term.args):
+        if term.op == "together" and sharing.of_one_batch(term.args):
             return self.batch(term.args, tuple([read.high for read in term.args]))
         if len(term.args) > 1 and not terms.independent(term.args):
             return self.entangled(term, low, high)
@@ -101,13 +101,15 @@ class Solver:
     def entangled(self, term: Term, low: Edge, high: Edge) -> Weights[Any]:
         demands = windows.demands(term, low, high)
         limits.spend(8 * len(demands))
-        shared = _shared_part(term, demands)
-        known = [shared] if shared else _shared_reads(term, demands)
+        shared = sharing.shared_part(term, demands)
+        known = [shared] if shared else sharing.shared_reads(term, demands)
         mask = known[0].sources
         if shared:
             states = self.weights(shared, *demands[shared]).map(lambda value: (value,))
         else:
-            ceilings = tuple([demands[read][1] if read.finite else _window(read, *demands[read])[1] for read in known])
+            ceilings = tuple(
+                [demands[read][1] if read.finite else windows.widened(read, *demands[read])[1] for read in known]
+            )
             states = (self.batch if mask == term.sources else self.cases)(tuple(known), ceilings)
         if mask == term.sources:
             return states.renamed(columns.values_of(term, known, list(states.of)))
@@ -257,69 +259,7 @@ def _keep_like_dice(die: Weights[Any], count: int, selection: Selection, high: E
     return keeping.keep_highest(die.map(neg), count, keep, -keep * min(die.of)).map(neg)
 
 
-def _window(term: Term, low: Edge, high: Edge) -> windows.Window:
-    """A window at least this wide, from a coarse grid so that neighbouring questions share it."""
-    if term.finite:
-        low, span = term.low, term.high - term.low
-        worth_cutting = (
-            span > 1000 if term.op == "fold" else term.op in ("sum", "read") and 2 * (high - low) < span > 200
-        )
-        if not worth_cutting:
-            return windows.within(term, -inf, inf)
-    low, high = windows.within(term, low, high)
-    if term.low != -inf:
-        low = term.low // 1
-        return low, high if high == inf else low + _coarse(high - low)
-    if term.high != inf:
-        high = -(-term.high // 1)
-        return low if low == -inf else high - _coarse(high - low), high
-    return -_coarse(-low), _coarse(high)
-
-
-def _coarse(width: Edge) -> Edge:
-    if width == inf:
-        return width
-    step = max(16, 1 << max(0, max(width, 0).bit_length() - 5))
-    return max(1, -(-width // step)) * step
-
-
 def _yes_or_no(weights: Weights[Any], least: object) -> Weights[int]:
     limits.spend_products(len(weights.of), weights.total.bit_length())
     yes = sum([weight for value, weight in weights.of.items() if value >= least])
     return Weights({value: w for value, w in ((0, weights.total - yes), (1, yes)) if w}, weights.total)
-
-
-def _of_one_batch(args: tuple[Any, ...]) -> bool:
-    """Whether these are simply finite readings of the same dice."""
-    return all(type(x) is Term and x.op == "read" and x.finite and x.sources == args[0].sources for x in args)
-
-
-def _shared_part(root: Term, demands: dict[Term, windows.Window]) -> Term | None:
-    """The highest part that is used more than once, and whose dice are used nowhere else."""
-    seen: set[Term] = set()
-    twice: set[Term] = set()
-    for term in demands:
-        for arg in term.args:
-            if isinstance(arg, Term):
-                (twice if arg in seen else seen).add(arg)
-    for part in demands:
-        if part in twice and part.args and part.op not in ("merge", "member"):
-            limits.spend(len(demands))
-            if not any(not other.args and other.sources & part.sources for other in terms.nodes(root, part)):
-                return part
-    return None
-
-
-def _shared_reads(root: Term, demands: dict[Term, windows.Window]) -> list[Term]:
-    """Every reading of one batch that two arguments share, for the likeliest batch to be cheap."""
-    seen = shared = 0
-    for arg in root.args:
-        shared |= seen & terms.sources_of(arg)
-        seen |= terms.sources_of(arg)
-    if root.op == "pick":
-        shared &= root.args[0].sources
-    batches: dict[int, list[Term]] = {}
-    for term in demands:
-        if not term.args and term.sources & shared:
-            batches.setdefault(term.sources, []).append(term)
-    return min(batches.values(), key=lambda reads: sum(demands[read][1] - read.low for read in reads))

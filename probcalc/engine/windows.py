@@ -108,3 +108,29 @@ def demands(root: Term, low: Edge, high: Edge) -> dict[Term, Window]:
                 before = found.get(arg)
                 found[arg] = (least, most) if before is None else (min(least, before[0]), max(most, before[1]))
     return out
+
+
+def widened(term: Term, low: Edge, high: Edge) -> Window:
+    """A window at least this wide, from a coarse grid so that neighbouring questions share it."""
+    if term.finite:
+        low, span = term.low, term.high - term.low
+        worth_cutting = (
+            span > 1000 if term.op == "fold" else term.op in ("sum", "read") and 2 * (high - low) < span > 200
+        )
+        if not worth_cutting:
+            return within(term, -inf, inf)
+    low, high = within(term, low, high)
+    if term.low != -inf:
+        low = term.low // 1
+        return low, high if high == inf else low + _coarse(high - low)
+    if term.high != inf:
+        high = -(-term.high // 1)
+        return low if low == -inf else high - _coarse(high - low), high
+    return -_coarse(-low), _coarse(high)
+
+
+def _coarse(width: Edge) -> Edge:
+    if width == inf:
+        return width
+    step = max(16, 1 << max(0, max(width, 0).bit_length() - 5))
+    return max(1, -(-width // step)) * step

@@ -6,12 +6,13 @@ from itertools import pairwise
 from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Callee, Shape
 from probcalc.engine.functions import DIE_NAMES, FUNCTIONS
-from probcalc.errors import ProbcalcError, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.inputs import Input
 from probcalc.game.model import Roll
 from probcalc.game.sections import Section
 from probcalc.language import tree
 from probcalc.language.tree import Call, Name, Node
+from probcalc.phrases import suggestion
 
 
 def shape_of(spec: Input) -> Shape:

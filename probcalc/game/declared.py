@@ -7,16 +7,17 @@ from contextlib import contextmanager
 from probcalc import limits
 from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Callee, Shape
-from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.errors import LimitError, ProbcalcError
 from probcalc.game import inputs
 from probcalc.game.checking import check_lets, shape_of
 from probcalc.game.inputs import Input, Setting
-from probcalc.game.model import CUMULATIVE, FIGURES, UNLIMITED, Claim, Layout, Roll, Table, as_title
+from probcalc.game.model import CUMULATIVE, FIGURES, UNLIMITED, Claim, Layout, Roll, Table
 from probcalc.game.rolls import RollReader
 from probcalc.game.sections import Section, whole_number
 from probcalc.language import tree
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Call, Literal, Name, Node, Operation
+from probcalc.phrases import as_title, quoted, suggestion
 
 _ENDLESS = limits.DEPTH + 1
 _DEPTH = Input("depth", least=0, names={UNLIMITED: _ENDLESS})

@@ -10,11 +10,12 @@ from typing import NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.engine.dice import Die
-from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
-from probcalc.game.sections import Section, one_line, whole_number
+from probcalc.errors import LimitError, ProbcalcError
+from probcalc.game.sections import Section, whole_number
 from probcalc.language import parser
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Dice, Literal, Operation
+from probcalc.phrases import joined, near_miss, one_line, quoted, suggestion
 
 
 class Handful(NamedTuple):
@@ -55,19 +56,23 @@ class Input(NamedTuple):
         """One value, from text or from Python."""
         value = self._parsed(canonical(given) if isinstance(given, str) else given)
         if value is None or (self.one_of and value not in self.one_of):
-            near = suggestion(given, [*self.names, *map(str, self.one_of)]) if isinstance(given, str) else ""
-            hint = near if near.startswith("Did") and self.kind != "dice" else f"It takes {self.takes()}."
-            if isinstance(given, str) and (dashed := re.fullmatch(r"([-+]?[0-9]+)-([0-9]+)", canonical(given))):
-                hint = f"A range is typed as {dashed[1]}..{dashed[2]}."
-            elif isinstance(given, float):
-                hint = "A float is not exact: give an int, a Fraction or text."
-            raise ProbcalcError(f"{self.name} cannot be {quoted(given)}. {hint}")
-        if isinstance(value, int) and not self.allows(value, value):
+            raise ProbcalcError(f"{self.name} cannot be {quoted(given)}. {self._advice(given)}")
+        if isinstance(value, int) and not self._allows(value):
             raise ProbcalcError(f"{self.name} cannot be {value}. It takes {self.takes()}.")
         return value
 
-    def allows(self, low: float, high: float) -> bool:
-        return (self.least is None or low >= self.least) and (self.most is None or high <= self.most)
+    def _advice(self, given: object) -> str:
+        if isinstance(given, float):
+            return "A float is not exact: give an int, a Fraction or text."
+        if isinstance(given, str):
+            if dashed := re.fullmatch(r"([-+]?[0-9]+)-([0-9]+)", canonical(given)):
+                return f"A range is typed as {dashed[1]}..{dashed[2]}."
+            if self.kind != "dice" and (near := near_miss(given, [*self.names, *map(str, self.one_of)])):
+                return near
+        return f"It takes {self.takes()}."
+
+    def _allows(self, number: int) -> bool:
+        return (self.least is None or number >= self.least) and (self.most is None or number <= self.most)
 
     def _parsed(self, given: object) -> Setting | None:
         if self.kind == "word":
@@ -88,14 +93,14 @@ class Input(NamedTuple):
     def takes(self) -> str:
         """In words, the values allowed."""
         if self.one_of:
-            return _either([str(value) for value in self.one_of])
+            return joined([str(value) for value in self.one_of], "or")
         if self.kind != "number":
             return "dice, such as d4+d6, or none" if self.kind == "dice" else "a number, or dice such as 2d6"
         if self.names == _YES_NO:
             return "true or false"
         span = f" from {self.least}" * (self.least is not None) + f" up to {self.most}" * (self.most is not None)
         named = [f"{name} ({value})" for name, value in self.names.items()]
-        return _either([f"a whole number{span}", *named])
+        return joined([f"a whole number{span}", *named], "or")
 
     def values(self, given: object) -> list[Setting]:
         """Every value in a list or a range: `-1..3`, `6,heroic`, or any Python iterable."""
@@ -144,10 +149,6 @@ class Input(NamedTuple):
 def listed_in(text: str) -> list[str]:
     """The items of a list. Commas between braces belong to a die's faces."""
     return re.split(r",(?![^{}]{0,5000}\})", text) if "{" in text else text.split(",")
-
-
-def _either(words: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def check_rows(count: int) -> None:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
 from probcalc.engine import checks
-from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.errors import LimitError, ProbcalcError
 from probcalc.game import declared, playing, rolls, shipped
 from probcalc.game.inputs import Input, read_input
 from probcalc.game.lazy import Lazy
 from probcalc.game.model import Game, Statement
-from probcalc.game.sections import Key, Section, one_line, read_toml
+from probcalc.game.sections import Key, Section, read_toml
 from probcalc.language.pasted import canonical
+from probcalc.phrases import near_miss, one_line, quoted, suggestion
 
 if TYPE_CHECKING:
     from probcalc.game.sheet_rules import SheetRules
@@ -95,14 +96,14 @@ def with_rules(game: Game, rules: Mapping[str, object] | None) -> Game:
     return game
 
 
-def no_game(reference: object, otherwise: str) -> ProbcalcError:
-    hint = suggestion(reference, shipped.names())
-    return ProbcalcError(f"there is no game {quoted(reference)}. {hint}{f' {otherwise}' * hint.startswith('Choose')}")
+def no_game(reference: object, otherwise: str = "The name of your own game's file must end in .toml.") -> ProbcalcError:
+    hint = near_miss(reference, shipped.names()) or f"{suggestion(reference, shipped.names())} {otherwise}"
+    return ProbcalcError(f"there is no game {quoted(reference)}. {hint}")
 
 
 def _locate(reference: object, base: Path) -> Path:
     if not isinstance(reference, str | os.PathLike) or not is_game(reference):
-        raise no_game(reference, "The name of your own game's file must end in .toml.")
+        raise no_game(reference)
     if name := _shipped_name(reference):
         return Path(shipped.path(name))
     path = base / reference

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.inputs import Input, Setting
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Node
+from probcalc.phrases import capitalised, quoted, suggestion
 
 if TYPE_CHECKING:
     from probcalc.game.sheet_rules import SheetRules
@@ -62,14 +63,6 @@ class Roll(NamedTuple):
             elif name != "within" or not self.start:
                 raise ProbcalcError(f"{self.name} needs a value for {name}: {spec.takes()}.")
         return out
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def as_title(name: str) -> str:
-    return capitalised(name.replace("-", " ").replace("_", " "))
 
 
 class Layout(NamedTuple):

@@ -6,14 +6,15 @@ from functools import cached_property, partial
 from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Callee, Shape
 from probcalc.engine.functions import FUNCTIONS
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.checking import check_roll, shape_of
 from probcalc.game.inputs import Input, read_input
 from probcalc.game.lazy import Lazy
-from probcalc.game.model import Roll, Statement, as_title
+from probcalc.game.model import Roll, Statement
 from probcalc.game.sections import Section
 from probcalc.language import tree
 from probcalc.language.tree import Call
+from probcalc.phrases import as_title, near_miss, quoted, suggestion
 
 _SHARED = ("title", "about", "takes", "let", "labels", "titles", "assumes", "requires", "better")
 _ROLL_RESULTS = {"bands": "band", "flags": "flag", "means": "mean"}
@@ -31,6 +32,8 @@ def statements(section: Section, key: str, test_key: str, required: bool) -> tup
 
 
 class RollReader:
+    """Reads each roll when it is first wanted, since one may use another or take an input like its own."""
+
     def __init__(self, file: Section, rules: Mapping[str, Input]) -> None:
         self._rules = rules
         self.sections: dict[str, tuple[Section, bool]] = {}
@@ -127,8 +130,8 @@ class RollReader:
                     raise home.error(name, "another result has this name. Choose another.")
                 results[name], homes[name] = kind, home
         if not results:
-            near = suggestion(roll, sorted(self.sections.keys() - {roll}))
-            if not near.startswith("Did") or any(key in section for key in kinds):
-                near = f"Add {' or '.join(kinds)}, as in {next(iter(kinds))}.name = ..."
-            raise section.error(None, f"this has no results. {near}")
+            fix = f"Add {' or '.join(kinds)}, as in {next(iter(kinds))}.name = ..."
+            if not any(key in section for key in kinds):  # perhaps a variant has misspelt the roll that it changes
+                fix = near_miss(roll, sorted(self.sections.keys() - {roll})) or fix
+            raise section.error(None, f"this has no results. {fix}")
         return results, homes

@@ -8,18 +8,18 @@ from typing import Any
 import tomli
 
 from probcalc import files, limits
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.lazy import Lazy
 from probcalc.language import parser
-from probcalc.language.pasted import canonical
+from probcalc.language.pasted import QUOTES, canonical
 from probcalc.language.tree import Node
+from probcalc.phrases import one_line, quoted, suggestion
 
 FORMAT = 1
 Key = tuple[str, ...]
 _WHOLE = re.compile(rf"([-+]?) ?([0-9]{{1,{limits.DIGITS}}})(?:\.0{{1,2}})?")
 _TOO_LARGE = 10**limits.DIGITS
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
-_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "−": "-", "–": "-"})
+_TYPOGRAPHY = QUOTES | str.maketrans("−–", "--")
 
 
 def read_toml(path: Path, shown: str) -> dict[str, Any]:
@@ -69,11 +69,6 @@ def _canonical_keys(data: Any, shown: str) -> Any:
             raise ProbcalcError(f"{shown}: the key {quoted(key)} stands twice, in different spellings. Remove one.")
         out[name] = _canonical_keys(value, shown)
     return out
-
-
-def one_line(text: str) -> str:
-    """Text that cannot break a table or steer a terminal."""
-    return " ".join((text if text.isprintable() else text.translate(_CONTROLS)).split())
 
 
 class Section:

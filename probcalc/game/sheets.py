@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from probcalc.engine.binder import Binder, Entries, Record, Value
 from probcalc.engine.scope import Scope
-from probcalc.errors import LimitError, ProbcalcError, suggestion
+from probcalc.errors import LimitError, ProbcalcError
 from probcalc.game import declared, loading, shipped
 from probcalc.game.inputs import Input, Setting
 from probcalc.game.model import Game
 from probcalc.game.playing import Play, as_setting, as_value
-from probcalc.game.sections import FORMAT, Section, one_line, read_toml
+from probcalc.game.sections import FORMAT, Section, read_toml
 from probcalc.game.sheet_rules import OWN_KEYS, EntryList, SheetRules
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Node
+from probcalc.phrases import counted, one_line, suggestion
 
 Entry = Mapping[str, Setting | None]
 
@@ -108,7 +109,7 @@ def load(path: Path, game: Game | None, rules: Mapping[str, object], house_rules
     sheet = _Reader(file).read(game or own, one_line(path.stem))
     broken = tuple(_broken(sheet))
     if broken and not house_rules:
-        heading = f"{path} breaks {len(broken)} creation rule{'s' * (len(broken) > 1)}:"
+        heading = f"{path} breaks {counted(len(broken), 'creation rule')}:"
         raise ProbcalcError("\n  - ".join([heading, *broken]) + "\nMend the sheet, or allow it with --house-rules.")
     return sheet._replace(broken=broken)
 

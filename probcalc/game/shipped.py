@@ -35,7 +35,7 @@ def section(name: str) -> Section:
         text = file.read().decode()
     headers = list(_HEADER.finditer(text))
     starts = [*map(re.Match.start, headers), len(text)]
-    groups: dict[str, dict[str, list[int]]] = {}
+    groups: dict[str, dict[str, list[int]]] = {}  # the places of the headers, by their first two keys
     for place, header in enumerate(headers):
         groups.setdefault(header[1], {}).setdefault(header[2], []).append(place)
 
@@ -45,8 +45,9 @@ def section(name: str) -> Section:
     def group(key: str) -> Lazy[Any]:
         """First any keys under its own header, then those with a header each."""
         parts = groups[key]
-        own = parsed(parts.pop(""))[key] if "" in parts else {}
-        return Lazy([*own, *parts], lambda part: parsed(parts[part])[key][part] if part in parts else own[part])
+        own = parsed(parts[""])[key] if "" in parts else {}
+        keys = [*own, *filter(None, parts)]
+        return Lazy(keys, lambda part: parsed(parts[part])[key][part] if part in parts else own[part])
 
     top = tomli.loads(text[: starts[0] + 1])
     data = Lazy([*top, *groups], lambda key: group(key) if key in groups else top[key])

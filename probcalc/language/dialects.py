@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
+from probcalc.phrases import quoted, suggestion
 
 
 class Dialect(NamedTuple):

@@ -11,12 +11,13 @@ from fractions import Fraction
 from functools import lru_cache
 
 from probcalc import limits
-from probcalc.errors import ProbcalcError, Span, quoted
+from probcalc.errors import ProbcalcError, Span
 from probcalc.language import pasted, tree
 from probcalc.language.dialects import NATIVE, dialect_named
 from probcalc.language.modifiers import read_modifiers
 from probcalc.language.scanner import Scanner
 from probcalc.language.tree import Attribute, Call, Dice, Group, Literal, Modified, Name, Node, Operation
+from probcalc.phrases import quoted
 
 _NAME = r"[^\W0-9][^\s\x00-/:-@\[-^`{-\x7f]*+"  # after the first letter, anything but spaces and ASCII symbols
 _DIE = r"d(?:[0-9%({]|f(?:(?![^\W0-9])|(?=k|x|d[hl0-9]|r[or0-9<>=]|cs|m[ia])))"

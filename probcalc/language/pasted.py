@@ -3,8 +3,11 @@
 import re
 import unicodedata
 
-from probcalc.errors import ProbcalcError, quoted
+from probcalc.errors import ProbcalcError
+from probcalc.phrases import quoted
 
+QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+"""Undoes what a word processor does to quotes and spaces, in text that holds more than an expression."""
 _SYMBOLS = str.maketrans(
     {
         **dict.fromkeys("−–—‐‑‒", "-"),

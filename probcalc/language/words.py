@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from probcalc.language import tree
 from probcalc.language.tree import Call, Dice, Group, Literal, Modified, Modifier, Node, Operation, Test
+from probcalc.phrases import joined
 
 _OPERATORS = {
     "+": "plus",
@@ -90,8 +91,7 @@ def _part(node: Node) -> str:
 
 
 def _listed(nodes: tuple[Node, ...]) -> str:
-    parts = [_part(node) for node in nodes]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return joined([_part(node) for node in nodes], "and")
 
 
 def _number(node: Node) -> str:

@@ -6,10 +6,12 @@ from pathlib import Path
 import click
 
 from probcalc import options
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game import loading
 from probcalc.game.model import Layout
+from probcalc.language.pasted import QUOTES
 from probcalc.options import Options, Words
+from probcalc.phrases import quoted, suggestion
 from probcalc.render import figures, formats, markdown, spreads
 from probcalc.render.page import Cell, Equation, Heading, Quantity, View
 from probcalc.render.shaping import quantity
@@ -17,7 +19,6 @@ from probcalc.report import tables
 from probcalc.report.answers import Odds
 
 _SHOW = options.option("show", "The figure to put in a sentence.", "NAME")
-_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " "})
 
 
 def _table(given: Options, base: Path) -> object:
@@ -33,7 +34,7 @@ _QUESTIONS = {**options.QUESTIONS, "table": (options.TABLES, _table), "tables": 
 
 
 def _parsed(question: str) -> tuple[str, Options]:
-    lexer = shlex.shlex(question.translate(_TYPOGRAPHY), posix=True)
+    lexer = shlex.shlex(question.translate(QUOTES), posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
     try:
         name, *words = lexer

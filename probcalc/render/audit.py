@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from probcalc.game.model import Layout
+from probcalc.phrases import counted
 from probcalc.render import figures, notes
 from probcalc.render.odds import inputs_json, results_json
 from probcalc.render.page import Grid, Heading, Items, Page, Paragraph, Quantity, View
@@ -57,9 +58,7 @@ def _examples(finding: Finding, layout: Layout) -> Iterator[str]:
 
 
 def _covered(name: str, coverage: Coverage) -> str:
-    reach = (
-        "" if coverage.moved is None else f", moving up to {coverage.moved} input{'s' * (coverage.moved > 1)} at a time"
-    )
+    reach = "" if coverage.moved is None else f", moving up to {counted(coverage.moved, 'input')} at a time"
     skipped = f", {coverage.skipped} refused" * bool(coverage.skipped)
     unranged = f", no range for {', '.join(coverage.unranged)}" * bool(coverage.unranged)
     return f"{name} ({coverage.cases}{reach}{skipped}{unranged})"

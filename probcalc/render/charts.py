@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from probcalc.errors import ProbcalcError
 from probcalc.exact.estimate import Figure
-from probcalc.game.model import Layout, capitalised
+from probcalc.game.model import Layout
+from probcalc.phrases import capitalised
 from probcalc.render import diff, figures, notes, shaping, spreads
 from probcalc.render.page import View
 from probcalc.report.answers import THRESHOLDS, Odds, Row

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from probcalc.game.model import capitalised
+from probcalc.phrases import capitalised
 from probcalc.render import notes
 from probcalc.render.odds import inputs_json
 from probcalc.render.page import Cell, Code, Grid, Heading, Page, Paragraph, View

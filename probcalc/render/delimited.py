@@ -47,15 +47,12 @@ def _number(cell: Quantity, layout: Layout) -> str:
 
 def _cells(cell: Cell, layout: Layout, split: bool) -> list[str]:
     """With `split` a fraction takes two columns, since a spreadsheet would read 5/12 as a date."""
+    blanks = ["", ""] if split else []
     if not isinstance(cell, Quantity):
-        return [_decimal(cell.number) if isinstance(cell, Label) else _text(cell), *[""] * (2 * split)]
-    exact = isinstance(cell.value, Fraction) and cell.kind != "root"
-    parts = (
-        [figures.whole(n) for n in cell.value.as_integer_ratio()]
-        if exact and isinstance(cell.value, Fraction)
-        else ["", ""]
-    )
-    return [_number(cell, layout), *parts * split] if split else [_number(cell, layout)]
+        return [_decimal(cell.number) if isinstance(cell, Label) else _text(cell), *blanks]
+    if split and isinstance(cell.value, Fraction) and cell.kind != "root":
+        return [_number(cell, layout), *map(figures.whole, cell.value.as_integer_ratio())]
+    return [_number(cell, layout), *blanks]
 
 
 def _rows(grid: Grid) -> list[list[str]]:

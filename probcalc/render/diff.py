@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from probcalc.exact.estimate import Estimate, Figure
-from probcalc.game.model import capitalised
+from probcalc.phrases import capitalised
 from probcalc.render import claims, figures, notes, shaping, spreads
 from probcalc.render.odds import errors_json, flat, inputs_json, notes_json, results_json
 from probcalc.render.page import Cell, Grid, Heading, Page, Paragraph, Quantity, View
@@ -83,12 +83,12 @@ def _grid(part: Part, lines: list[Line], view: View) -> Grid:
     return shaping.transposed(grid, len(keys) + 1) if view.layout.transpose else grid
 
 
-def _new_defaults(part: Part) -> list[str]:
+def _new_defaults(part: Part) -> str:
     before, after = part.before.rows[0].settings, part.after.rows[0].settings
     changed = [
         f"{name}={part.after.spec(name).typed(value)}" for name, value in after.items() if before.get(name) != value
     ]
-    return [f"(after: {' '.join(changed)})"] * bool(changed)
+    return f"(after: {' '.join(changed)})" if changed else ""
 
 
 def _basis(part: Part) -> Basis:
@@ -100,22 +100,21 @@ def page(answer: Diff, view: View) -> Page:
     lines = [line for part in answer.parts for line in lines_of(part)]
     shown = [cell.value for line in lines for cell in line.cells() if isinstance(cell, Quantity)]
     blocks: Page = [Heading(answer.title)]
-    if view.flat and answer.parts:
-        grid = _across_tables(lines, view) if answer.whole_game else _grid(answer.parts[0], lines, view)
-        return [flat(grid, answer.parts[0].before)]
+    if not answer.parts:
+        return blocks + _whole_game(answer, lines, view)
+    odds = max((side for part in answer.parts for side in part[:2]), key=lambda side: side.basis.explodes)
+    if view.flat:
+        return [flat(_across_tables(lines, view) if answer.whole_game else _grid(answer.parts[0], lines, view), odds)]
     if answer.whole_game:
         blocks += _whole_game(answer, lines, view)
-        if not answer.parts:
-            return blocks
         grounds = []
     else:
         (part,) = answer.parts
-        about = [part.before.title + "."] * bool(part.before.roll.name) + [notes.fixed_inputs(part.before, view)]
-        about += _new_defaults(part)
-        blocks += [Paragraph(" ".join(about).strip())] * any(about)
+        title = f"{part.before.title}." if part.before.roll.name else ""
+        if about := " ".join(filter(None, [title, notes.fixed_inputs(part.before, view), _new_defaults(part)])):
+            blocks.append(Paragraph(about))
         blocks += [_grid(part, lines, view), *_comparisons(part, view)]
         grounds = notes.grounds(_basis(part), view)
-    odds = max((side for part in answer.parts for side in part[:2]), key=lambda side: side.basis.explodes)
     exact = notes.exactness(shown, odds.basis, odds.depth, view)
     points = ["Changes in chances are in percentage points (pp)."] * (view.layout.figures != "fraction")
     return [*blocks, Paragraph(" ".join([exact, *points, *grounds]), True)]
@@ -134,7 +133,8 @@ def _whole_game(answer: Diff, lines: list[Line], view: View) -> Page:
         ("chances", [m for m in moved if m.is_chance][:_LARGEST]),
         ("means", [m for m in moved if not m.is_chance][: _LARGEST // 2]),
     ):
-        blocks += [Heading(f"Largest changes in {title}", 3), _across_tables(listed, view)] * bool(listed)
+        if listed:
+            blocks += [Heading(f"Largest changes in {title}", 3), _across_tables(listed, view)]
     if answer.claims_checked:
         blocks.append(Heading("Claims", 3))
         count = len(answer.broken)
@@ -145,14 +145,20 @@ def _whole_game(answer: Diff, lines: list[Line], view: View) -> Page:
         own = [line for line in lines if line.part is part]
         results = {line.result: None for line in own}
         same = [name for name in results if not any(line.size for line in own if line.result == name)]
-        still += [part.before.name + f" ({', '.join(same)})" * (len(same) < len(results))] * bool(same)
-        changed += [(part, [line for line in own if line.size])] * (len(same) < len(results))
-    blocks += [Heading("Did not move", 3), Paragraph(f"{'; '.join(still)}.")] * bool(still)
-    blocks += [Heading("Could not be compared", 3)] * bool(answer.left_out) + list(map(Paragraph, answer.left_out))
+        if len(same) < len(results):
+            changed.append((part, [line for line in own if line.size]))
+            if same:
+                still.append(f"{part.before.name} ({', '.join(same)})")
+        elif same:
+            still.append(part.before.name)
+    if still:
+        blocks += [Heading("Did not move", 3), Paragraph(f"{'; '.join(still)}.")]
+    if answer.left_out:
+        blocks += [Heading("Could not be compared", 3), *map(Paragraph, answer.left_out)]
     if view.terminal:
-        return blocks + [Paragraph("For every figure that moved, name a roll, or use --format markdown.")] * (
-            len(moved) > _LARGEST
-        )
+        if len(moved) > _LARGEST:
+            blocks.append(Paragraph("For every figure that moved, name a roll, or use --format markdown."))
+        return blocks
     for part, own in changed:
         fixed = notes.fixed_inputs(part.before, view)
         blocks += [Heading(part.before.title, 3), _grid(part, own, view), *[Paragraph(fixed, True)] * bool(fixed)]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.model import Layout
+from probcalc.phrases import quoted, suggestion
 from probcalc.render.page import Page, View
 from probcalc.render.text import Screen
 

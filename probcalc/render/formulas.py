@@ -64,7 +64,8 @@ def page(answer: Formulas, view: View) -> Page:
             is_chance = answer.roll.is_chance(answer.result)
             limit += f" ({figures.written(Quantity(row.limit, 'chance' if is_chance else 'number'), view.layout)})"
         blocks.append(Paragraph(f"Holds for {variable} >= {row.start}. As {variable} grows, it {limit}."))
-    return [*blocks, Paragraph(" ".join(["Exact.", *notes.grounds(answer.basis, view)]), True)]
+    exact = notes.exactness((), answer.basis, answer.depth, view, rounded=False)
+    return [*blocks, Paragraph(" ".join([exact, *notes.grounds(answer.basis, view)]), True)]
 
 
 def data(answer: Formulas) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from probcalc.game.inputs import Input
-from probcalc.game.model import Game, Roll, capitalised
+from probcalc.game.model import Game, Roll
+from probcalc.phrases import capitalised
 from probcalc.render.odds import inputs_json
 from probcalc.render.page import Cell, Grid, Heading, Page, Paragraph, View
 from probcalc.report.games import Catalogue
@@ -31,7 +32,8 @@ def page(answer: Catalogue, view: View) -> Page:
     if game.rules:
         blocks += [Heading("Rules, for --rule name=value"), rules_grid(game)]
     for title, names in (("Tables", game.tables), ("Claims", game.claims)):
-        blocks += [Paragraph(f"{title}: {', '.join(names)}.")] * bool(names)
+        if names:
+            blocks.append(Paragraph(f"{title}: {', '.join(names)}."))
     return blocks
 
 
@@ -45,7 +47,8 @@ def _roll(roll: Roll) -> Page:
         ]
         for name, spec in roll.inputs.items()
     ]
-    blocks += [Grid(["input", "default", "takes"], rows)] * bool(rows)
+    if rows:
+        blocks.append(Grid(["input", "default", "takes"], rows))
     kinds = {kind: [name for name, own in roll.results.items() if own == kind] for kind in _KINDS}
     sentences = [f"{_KINDS[kind]}: {', '.join(names)}." for kind, names in kinds.items() if names]
     sentences += [capitalised(f"assumed: {text}.") for text, _ in roll.assumes]

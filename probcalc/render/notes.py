@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from probcalc.exact.estimate import Estimate
-from probcalc.game.model import Game, capitalised
+from probcalc.game.model import Game
+from probcalc.phrases import capitalised
 from probcalc.render.page import View
 from probcalc.report.answers import Basis, Odds
 
@@ -26,12 +27,12 @@ def changed_rules(game: Game) -> str:
     return f", with {changes}" * bool(changes)
 
 
-def exactness(figures: Iterable[object], basis: Basis, depth: int | None, view: View) -> str:
+def exactness(figures: Iterable[object], basis: Basis, depth: int | None, view: View, rounded: bool = True) -> str:
     errors = [figure.error for figure in figures if isinstance(figure, Estimate)]
     if errors:
         bound = f"{-(-max(errors) * 10**12 // 1)}e-12"
         return f"Not all exact: figures marked ≈, < or > may be off by up to {bound} before rounding, a proven bound."
-    exact = "Exact" if view.terminal or view.layout.figures == "fraction" else "Exact before rounding"
+    exact = "Exact" if view.terminal or not rounded or view.layout.figures == "fraction" else "Exact before rounding"
     if depth is None or not basis.explodes:
         return f"{exact}."
     cut = "do not explode" if depth == 0 else f"roll again at most {'once' if depth == 1 else f'{depth} times'}"

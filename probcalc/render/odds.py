@@ -8,7 +8,8 @@ from typing import Any
 from probcalc.errors import ProbcalcError
 from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game.inputs import Setting
-from probcalc.game.model import Layout, capitalised
+from probcalc.game.model import Layout
+from probcalc.phrases import capitalised, counted
 from probcalc.render import figures, notes, shaping
 from probcalc.render.page import Block, Cell, Grid, Heading, Page, Paragraph, Quantity, View
 from probcalc.report.answers import Basis, Odds, Row, public
@@ -60,7 +61,7 @@ def _milestones(row: Row) -> Page:
         return []
     lines = []
     for share, (step, found) in zip(_MILESTONES, row.run.milestones(tuple(_MILESTONES.values())), strict=True):
-        steps = f"{step:,} step{'s' * (step != 1)}"
+        steps = counted(step, "step")
         lines.append(f"Ended {share}: {'never' if step == inf else f'by {steps}' if found else f'more than {steps}'}.")
     return [Paragraph(" ".join(lines))]
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game.inputs import Setting
-from probcalc.game.model import Layout, capitalised
+from probcalc.game.model import Layout
+from probcalc.phrases import capitalised, quoted, suggestion
 from probcalc.render import figures
 from probcalc.render.page import Cell, Grid, Label, Quantity, View
 from probcalc.report.answers import Odds, Row

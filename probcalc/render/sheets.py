@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from probcalc.game.model import capitalised
+from probcalc.phrases import capitalised
 from probcalc.render import odds
 from probcalc.render.page import Heading, Page, Paragraph, View
 from probcalc.report.sheets import Card
@@ -11,7 +11,8 @@ from probcalc.report.sheets import Card
 def page(card: Card, view: View) -> Page:
     shown = ", ".join(f"{capitalised(name.replace('_', ' '))} {value}" for name, value in card.attributes.items())
     blocks: Page = [Heading(f"{card.name}: {card.game.title}", 1), *[Paragraph(f"{shown}.")] * bool(shown)]
-    blocks += [Paragraph(f"House-ruled. {' '.join(map(capitalised, card.broken))}")] * bool(card.broken)
+    if card.broken:
+        blocks.append(Paragraph(f"House-ruled. {' '.join(map(capitalised, card.broken))}"))
     blocks += map(Paragraph, card.left_out)
     return blocks + [block for table in card.tables.values() for block in odds.page(table, view)]
 

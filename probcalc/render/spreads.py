@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, count
 from math import floor, inf
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from probcalc import limits
 from probcalc.engine import terms
-from probcalc.errors import ProbcalcError, quoted
+from probcalc.errors import ProbcalcError
 from probcalc.exact.weights import Number
 from probcalc.game.model import Layout
+from probcalc.phrases import quoted
 from probcalc.render import figures
 from probcalc.render.page import Cell, Label, Quantity
 from probcalc.report.distribution import Chance, Distribution
@@ -81,42 +82,49 @@ def bins(spreads: Sequence[Spread], layout: Layout, fit: int | None) -> list[Bin
     whole = all(value.denominator == 1 for value in values)
     if layout.group and not layout.group.isdigit():
         return _folded(_completed(_ranges(layout.group), spreads), layout.tail, whole)
-    long = fit is not None and len(values) > fit and not layout.group and layout.tail is None
-    faint = Fraction(1, 200 * 10 ** (1 if layout.digits is None else layout.digits))
-    open_low = long or any(spread.listing.below for spread in spreads)
-    open_high = long or any(spread.listing.above for spread in spreads)
-    low = min(spread.edge(faint, top=False) for spread in spreads) if open_low else values[0]
-    high = max(spread.edge(faint, top=True) for spread in spreads) if open_high else values[-1]
-    if layout.tail is not None:
-        high = min(layout.tail, values[-1]) if not open_high else layout.tail
-    shown = [value for value in values if low <= value <= high] or [low]
     width = int(layout.group or 0)
     if layout.group and not width:
         raise ProbcalcError("--group takes a width of 1 or more, or ranges such as ..6,7..9,10..")
-    if long and fit and len(shown) > fit:
-        width = next(
-            w for power in count() for w in (10**power, 2 * 10**power, 5 * 10**power) if (high - low) / w < fit - 1
-        )
-    if width > whole:
-        origin = 1 if whole and values[0] > 0 and not long else 0
-        starts = range(floor((low - origin) / Fraction(width)) * width + origin, floor(high) + 1, width)
-        if len(starts) > limits.ROWS:
-            raise limits.past("rows", limits.ROWS, "Give --group a larger width.")
-        found = [Bin(start, start + width - whole, not whole) for start in starts]
+    long = fit is not None and len(values) > fit and not layout.group and layout.tail is None
+    low, high = _reach(spreads, layout, long)
+    found = [Bin(value, value) for value in [value for value in values if low <= value <= high] or [low]]
+    if long and fit and len(found) > fit:
+        width = next(w for w in _round_widths() if (high - low) / w < fit - 1)
+    if width > (1 if whole else 0):
+        found = _even(low, high, width, whole, origin=1 if whole and values[0] > 0 and not long else 0)
         if whole:
             found[0] = found[0]._replace(low=max(found[0].low, values[0]))
             found[-1] = found[-1]._replace(high=min(found[-1].high, values[-1]))
-    else:
-        found = [Bin(value, value) for value in shown]
     if found[0].low > values[0] or any(spread.listing.below for spread in spreads):
         found[0] = found[0]._replace(low=-inf)
     if found[-1].high < values[-1] or any(spread.listing.above for spread in spreads):
         found[-1] = Bin(found[-1].low, inf)
-    return (
-        _folded(found, layout.tail, whole)
-        if layout.tail is not None and layout.tail <= max(values[-1], high)
-        else found
-    )
+    folds = layout.tail is not None and layout.tail <= max(values[-1], high)
+    return _folded(found, layout.tail, whole) if folds else found
+
+
+def _reach(spreads: Sequence[Spread], layout: Layout, long: bool) -> tuple[Number, Number]:
+    """The first and last values to show. A `long` or endless list stops where its tails would round to nothing."""
+    faint = Fraction(1, 200 * 10 ** (1 if layout.digits is None else layout.digits))
+    low = min(spread.listing.values[0] for spread in spreads)
+    high = max(spread.listing.values[-1] for spread in spreads)
+    if long or any(spread.listing.below for spread in spreads):
+        low = min(spread.edge(faint, top=False) for spread in spreads)
+    if long or any(spread.listing.above for spread in spreads):
+        return low, max(spread.edge(faint, top=True) for spread in spreads) if layout.tail is None else layout.tail
+    return low, high if layout.tail is None else min(layout.tail, high)
+
+
+def _round_widths() -> Iterator[int]:
+    return (step * 10**power for power in count() for step in (1, 2, 5))
+
+
+def _even(low: Number, high: Number, width: int, whole: bool, origin: int) -> list[Bin]:
+    """Bins of one width that cover the values, and start at multiples of it from the `origin`."""
+    starts = range(floor((low - origin) / Fraction(width)) * width + origin, floor(high) + 1, width)
+    if len(starts) > limits.ROWS:
+        raise limits.past("rows", limits.ROWS, "Give --group a larger width.")
+    return [Bin(start, start + width - 1) if whole else Bin(start, start + width, short=True) for start in starts]
 
 
 def _completed(named: list[Bin], spreads: Sequence[Spread]) -> list[Bin]:

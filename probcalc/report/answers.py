@@ -12,6 +12,7 @@ from probcalc.game.inputs import Handful, Input, Setting
 from probcalc.game.model import UNLIMITED, Game, Layout, Roll
 from probcalc.game.playing import RuleRead
 from probcalc.language.tree import Node
+from probcalc.phrases import counted
 from probcalc.report.distribution import Distribution
 
 if TYPE_CHECKING:
@@ -119,7 +120,7 @@ class Odds(Mapping[str, Figure]):
         return len(self.rows[0])
 
     def __repr__(self) -> str:
-        return f"<Odds {self.title!r}: {', '.join(self)}; {len(self.rows)} row{'s' * (len(self.rows) != 1)}>"
+        return f"<Odds {self.title!r}: {', '.join(self)}; {counted(len(self.rows), 'row')}>"
 
     def varying(self) -> list[str]:
         """The inputs that differ between rows."""

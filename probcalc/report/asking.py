@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from probcalc import files, limits
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game import loading
 from probcalc.game.model import CUMULATIVE, FIGURES, Game, Layout
 from probcalc.language import parser
 from probcalc.language.pasted import canonical
+from probcalc.phrases import quoted, suggestion
 from probcalc.report import odds as reports
+from probcalc.report import typed
 from probcalc.report.answers import Odds
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ class Question(NamedTuple):
                 raise ProbcalcError("--at-least, --at-most, --exactly and --dialect go with an expression, not a game.")
             return loading.load(self.subject, self.base, self.rules)
         if self.roll is not None:
-            raise loading.no_game(self.subject, "The name of your own game's file must end in .toml.")
+            raise loading.no_game(self.subject)
         if self.rules or self.sheet or self.foe:
             raise ProbcalcError("--rule, --sheet and --foe go with a game. Give an expression's names as name=value.")
         return None
@@ -68,7 +70,7 @@ def odds(question: Question) -> Odds:
         return sheet_odds(game, question.roll, question.results, question.inputs, question.depth, cast)
     if game:
         return reports.game_odds(game, question.roll, question.results, question.inputs, question.depth)
-    return reports.expression_odds(
+    return typed.expression_odds(
         question.expressions, question.inputs, question.thresholds, question.depth, question.dialect
     )
 

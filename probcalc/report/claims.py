@@ -8,13 +8,14 @@ from typing import NamedTuple
 from probcalc import limits
 from probcalc.engine.binder import StillOpen
 from probcalc.engine.terms import FREE, Term
-from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.errors import LimitError, ProbcalcError
 from probcalc.exact.sequences import NoClosedForm
 from probcalc.game import inputs
 from probcalc.game.inputs import Setting
 from probcalc.game.measuring import Measured, Measuring
 from probcalc.game.model import Claim, Game
 from probcalc.language.pasted import canonical
+from probcalc.phrases import quoted, suggestion
 from probcalc.report import proofs
 from probcalc.report.answers import public
 from probcalc.report.odds import Asker

@@ -5,12 +5,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probcalc.engine.solver import Solver
-from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.errors import LimitError, ProbcalcError
 from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game import inputs, loading
 from probcalc.game.model import Game, Layout, Roll, Table
 from probcalc.language.pasted import canonical
-from probcalc.report import asking, claims, dominance
+from probcalc.phrases import quoted, suggestion
+from probcalc.report import asking, claims, dominance, typed
 from probcalc.report import odds as reports
 from probcalc.report.answers import Odds, Row
 from probcalc.report.asking import Question
@@ -87,7 +88,7 @@ def diff(question: Question, to: object) -> Diff:
     old = question._replace(rules={})
     new = question if to is None else question._replace(subject=to)
     if not loading.is_game(new.subject):
-        raise loading.no_game(to, "The name of your own game's file must end in .toml.")
+        raise loading.no_game(to)
     before, after = old.game(), new.game()
     assert before is not None and after is not None
     changes = [
@@ -110,9 +111,9 @@ def _expressions(question: Question, to: object) -> Diff:
     texts = [*question.expressions, *([] if to is None else [to])]
     if len(texts) != 2 or loading.is_game(to):
         raise ProbcalcError("compare one expression with another, as in `probcalc diff 2d6 --to d12`.")
-    rolls = reports.typed_rolls(texts, list(question.inputs), question.dialect)
-    rows = reports.typed_rows(rolls[0], question.inputs, question.thresholds, question.depth)
-    before, after = (reports.typed_odds([roll], rows) for roll in rolls)
+    rolls = typed.as_rolls(texts, list(question.inputs), question.dialect)
+    rows = typed.rows_for(rolls[0], question.inputs, question.thresholds, question.depth)
+    before, after = (typed.odds_of([roll], rows) for roll in rolls)
     return Diff(f"{before.title} → {after.title}", [_part(before, after)])
 
 

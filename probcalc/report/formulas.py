@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 from probcalc.engine import orders, terms
 from probcalc.engine.binder import StillOpen
 from probcalc.engine.terms import FREE, Operand
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.exact import sequences
 from probcalc.exact.estimate import Figure
 from probcalc.exact.sequences import ClosedForm, NoClosedForm
 from probcalc.game.inputs import Setting
 from probcalc.game.model import NO_GAME, Roll
 from probcalc.language.pasted import canonical
+from probcalc.phrases import quoted, suggestion
 from probcalc.report import odds as reports
+from probcalc.report import typed
 from probcalc.report.answers import Basis, cut_depth, public
 from probcalc.report.asking import Question
 from probcalc.report.odds import Asker, Settings
@@ -75,8 +77,8 @@ def formula(question: Question, variable: str | None) -> Formulas:
         if len(question.expressions) > 1:
             raise ProbcalcError("give one expression at a time.")
         names = [*given, *[name] * (name not in (None, "depth"))]
-        (roll,) = reports.typed_rolls(question.expressions, names, question.dialect)
-        rows = reports.typed_rows(roll, given, question.thresholds, question.depth)
+        (roll,) = typed.as_rolls(question.expressions, names, question.dialect)
+        rows = typed.rows_for(roll, given, question.thresholds, question.depth)
         asks_chance = "chance" in roll.results or any(value is not None for value in question.thresholds.values())
         result = "chance" if asks_chance else "mean"
         if name is None and asks_chance:
@@ -90,7 +92,7 @@ def formula(question: Question, variable: str | None) -> Formulas:
         raise ProbcalcError(
             f"no closed form can be derived for {subject}: {error}. `probcalc odds` gives exact values over a range."
         ) from None
-    basis = Basis.of(game, asker.noted) if game else reports.typed_basis([roll], asker.noted)
+    basis = Basis.of(game, asker.noted) if game else typed.basis([roll], asker.noted)
     return Formulas(roll.title, roll, result if name else "G(x)", name or "x", tuple(found), basis, depth)
 
 

@@ -1,4 +1,4 @@
-"""Answer questions about a game's rolls and chains, and about typed expressions."""
+"""Answer questions about a game's rolls and chains."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -8,20 +8,19 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from probcalc import limits
-from probcalc.engine import bounds, checks, comparisons, sweeps, terms
-from probcalc.engine.binder import EXPLODES, StillOpen
-from probcalc.engine.checks import PLAIN
+from probcalc.engine import bounds, comparisons, sweeps, terms
+from probcalc.engine.binder import StillOpen
 from probcalc.engine.scope import Scope
 from probcalc.engine.solver import Solver
 from probcalc.engine.terms import Operand
-from probcalc.errors import LimitError, ProbcalcError, quoted, suggestion
+from probcalc.errors import LimitError, ProbcalcError
 from probcalc.exact.tails import Unsettled
 from probcalc.game import declared, inputs, loading, playing
-from probcalc.game.inputs import Handful, Input, Setting
-from probcalc.game.model import NO_GAME, Game, Roll, Table
+from probcalc.game.inputs import Setting
+from probcalc.game.model import Game, Roll, Table
 from probcalc.game.playing import Play
-from probcalc.language import parser, tree
 from probcalc.language.pasted import canonical
+from probcalc.phrases import quoted, suggestion
 from probcalc.report.answers import THRESHOLDS, Basis, Odds, Row, cut_depth
 from probcalc.report.distribution import Distribution
 
@@ -123,10 +122,10 @@ class Asker:
         swept = {} if labels or roll.start or not roll.name else self.swept(roll, rows, results)
         answered = [swept[at] if at in swept else self.row(roll, row, results, labels) for at, row in enumerate(rows)]
         title = f"{roll.title}: {roll.about}" if roll.about else roll.title
-        return _collected(title, roll, answered, rows, Basis.of(self.game, self.noted))
+        return collected(title, roll, answered, rows, Basis.of(self.game, self.noted))
 
 
-def _collected(title: str, roll: Roll, answered: list[Row], asked: Sequence[Settings], basis: Basis) -> Odds:
+def collected(title: str, roll: Roll, answered: list[Row], asked: Sequence[Settings], basis: Basis) -> Odds:
     names = dict.fromkeys(chain.from_iterable(asked))
     depth = None
     if "depth" in names and len(set(map(cut_depth, asked))) == 1:
@@ -183,81 +182,3 @@ def table_odds(game: Game, table: Table, solver: Solver, depth: object = None) -
 
 def as_table(answer: Odds, table: Table) -> Odds:
     return replace(answer, title=table.title, name=table.name, note=table.note, layout=table.layout)
-
-
-def typed_rolls(texts: Sequence[object], names: Sequence[object], dialect: str | None) -> list[Roll]:
-    """Expressions as rolls, each of which takes all the names."""
-    known = [canonical(str(name)) for name in names]
-    if not texts or not all(isinstance(text, str) for text in texts):
-        raise ProbcalcError("expected a game or a dice expression as text, such as '2d6+1'.")
-    nodes = [parser.parse_typed(str(text), dialect) for text in texts]
-    for node in nodes:
-        if isinstance(node, tree.Name) and node.name not in known:
-            raise loading.no_game(node.name, "Or type dice, such as 2d6+1.")
-        checks.check(node, dict.fromkeys(known, PLAIN), {}, typed=True)
-    used = {part.name for node in nodes if known for part in tree.walk(node) if isinstance(part, tree.Name)}
-    for name in known:
-        if name in ("depth", *THRESHOLDS):
-            raise ProbcalcError(f"{name} is an option, not a name. Type --{name.replace('_', '-')} N.")
-        if name not in used:
-            raise ProbcalcError(
-                f"the expression does not use {quoted(name)}. Use it, as in 2d6+{name}, or leave it out."
-            )
-    if len({tree.is_question(node) for node in nodes}) > 1:
-        raise ProbcalcError("a yes-or-no question cannot stand beside a number. Ask about them one at a time.")
-    return [declared.expression_roll(node, known, node.span.text) for node in nodes]
-
-
-def typed_rows(
-    roll: Roll, given: Mapping[str, object], thresholds: Mapping[str, object], depth: object
-) -> list[dict[str, Setting]]:
-    values = inputs.read_values(roll.inputs, given, "the expression")
-    asked = {name: value for name, value in thresholds.items() if value is not None}
-    if len(asked) > 1:
-        raise ProbcalcError("give only one of --at-least, --at-most and --exactly. For a range, type '5 <= 2d6 <= 9'.")
-    for name, value in asked.items():
-        option = f"--{name.replace('_', '-')}"
-        if "chance" in roll.results:
-            raise ProbcalcError(f"this is a yes-or-no question already. Leave out {option}, or the comparison.")
-        values[name] = Input(option, "any").values(value)
-        if any(isinstance(threshold, Handful) for threshold in values[name]):
-            raise ProbcalcError(f"{option} takes a number. To compare two rolls, type '2d6 >= d12'.")
-    return inputs.grid(values | depth_values(depth))
-
-
-def typed_basis(rolls: Sequence[Roll], noted: Mapping[Hashable, None]) -> Basis:
-    nodes = [node for roll in rolls for node in roll.nodes.values()]
-    return Basis(explodes=EXPLODES in noted, typed=tuple(nodes))
-
-
-def expression_odds(
-    texts: Sequence[object],
-    given: Mapping[str, object],
-    thresholds: Mapping[str, object],
-    depth: object,
-    dialect: str | None,
-) -> Odds:
-    rolls = typed_rolls(texts, list(given), dialect)
-    return typed_odds(rolls, typed_rows(rolls[0], given, thresholds, depth))
-
-
-def typed_odds(rolls: Sequence[Roll], rows: Sequence[Settings]) -> Odds:
-    asker = Asker(NO_GAME)
-    inputs.check_rows(len(rows) * len(rolls))
-    asked, answered = [], []
-    for roll in rolls:
-        for row in rows:
-            asked.append({"expression": roll.title, **row} if len(rolls) > 1 else row)
-            answered.append(asker.row(roll, asked[-1], list(roll.results)))
-    title = " against ".join(roll.title for roll in rolls)
-    return _collected(title, rolls[0], answered, asked, typed_basis(rolls, asker.noted))
-
-
-def distribution(text: object, given: Mapping[str, object], depth: object, dialect: str | None) -> Distribution:
-    (roll,) = typed_rolls([text], list(given), dialect)
-    rows = typed_rows(roll, given, {}, depth)
-    if len(rows) > 1:
-        raise ProbcalcError("a distribution takes one value for each name. For ranges, use odds(...).rows.")
-    asker = Asker(NO_GAME)
-    (term,) = asker.terms(roll, rows[0], list(roll.results))[0].values()
-    return Distribution(asker.solver, term)

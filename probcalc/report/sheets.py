@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from probcalc.errors import ProbcalcError, quoted, suggestion
+from probcalc.errors import ProbcalcError
 from probcalc.game import inputs, loading, sheets
 from probcalc.game.inputs import Setting
 from probcalc.game.model import Game, Roll
 from probcalc.game.sheets import NotPicked, Sheet
 from probcalc.language.pasted import canonical
+from probcalc.phrases import quoted, suggestion
 from probcalc.report import odds as reports
 from probcalc.report.answers import Odds
 

@@ -206,3 +206,11 @@ def test_a_generating_function_has_the_chances_as_its_coefficients(text):
 def test_where_there_is_no_closed_form_it_says_so(question, run):
     outcome = run("formula", *question.replace(">=", " >= ").split())
     assert outcome.status == 2 and "no closed form" in outcome.err
+
+
+def test_a_formula_and_a_diff_of_a_whole_game_state_their_cut(run, write):
+    assert "for dice that roll again at most 2 times" in " ".join(run("formula (n)d6! --in n --depth 2").out.split())
+    rolls = '[rolls.calm]\nflags.hit = "d6 >= rules.at"\n[rolls.wild]\nflags.hit = "d4! >= rules.at"'
+    write("g.toml", f"format = 1\nrules.at = 3\n{rolls}")
+    header, *rows = run("diff g.toml --rule at=4 --depth 2 --format csv").out.splitlines()
+    assert header.endswith(",depth") and [row[-2:] for row in rows] == [",2", ",2"]
