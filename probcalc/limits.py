@@ -92,7 +92,9 @@ def spend(units: int) -> None:
         return
     meter.spent += units
     if meter.spent > meter.allowed:
-        raise past("work", meter.allowed, f"Ask about fewer dice or rows, or {_RAISE}.")
+        raise past(
+            "work", meter.allowed, f"Ask about fewer dice or rows, cut any explosions with --depth, or {_RAISE}."
+        )
 
 
 def spend_products(count: int, bits: int, by_bits: int = 0) -> None:

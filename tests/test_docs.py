@@ -23,8 +23,7 @@ def text_of(name):
 def test_examples_give_what_the_page_shows(page, write, run):
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S):
         if kind in ("toml", "markdown"):
-            first, _, rest = block.partition("\n")
-            write(first.split()[1], rest)
+            write(block.split()[1], block)
         elif kind == "pycon":
             assert (
                 doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)).failed

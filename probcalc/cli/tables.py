@@ -8,7 +8,7 @@ import click
 from probcalc import api, files, options
 from probcalc.cli import console, output
 from probcalc.errors import ProbcalcError
-from probcalc.game import shipped
+from probcalc.game import loading, shipped
 from probcalc.options import Options
 from probcalc.render import formats
 
@@ -35,6 +35,9 @@ def command(given: Options) -> int:
         raise ProbcalcError("--check compares files with the tables. Name their folder with --out.")
     if folder and Path(folder).suffix[1:] in formats.EXTENSIONS.values() and not os.path.isdir(folder):
         raise ProbcalcError(f"--out takes a folder here. For one file, type `probcalc tables GAME > {folder}`.")
+    for word in given["words"][1:]:
+        if not loading.is_game(word):
+            raise loading.no_game(word, "A game's file ends in .toml, and a table is chosen with --table NAME.")
     with console.working(given["budget"]):
         answers = [
             api.tables(game, *given["table"], depth=given["depth"], rules=options.rules(given))

@@ -19,6 +19,12 @@ def shape_of(spec: Input) -> Shape:
     return Shape(words=[str(word) for word in spec.one_of]) if spec.kind == "word" else PLAIN
 
 
+def rolls_dice(root: Node) -> bool:
+    """Whether an expression makes a roll of its own, and does not only read names."""
+    parts = tree.walk(root)
+    return any(isinstance(node, tree.Dice) or (isinstance(node, Call) and node.name not in FUNCTIONS) for node in parts)
+
+
 def check_lets(
     lets: Mapping[str, Node], names: dict[str, Shape], callees: Mapping[str, Callee], bands: Sequence[str] = ()
 ) -> None:

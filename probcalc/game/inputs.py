@@ -130,7 +130,8 @@ class Input(NamedTuple):
             check_rows(last - first + 1)
             found = range(first, last + 1)
         else:
-            raise ProbcalcError(f"{quoted(text)} is no range of whole numbers. List the values, as in d4,d6.")
+            fix = "List the values, as in d4,d6, or in a game file give the input a one_of."
+            raise ProbcalcError(f"{quoted(text)} is no range of whole numbers. {fix}")
         if not found:
             raise ProbcalcError(f"the range {quoted(text)} for {self.name} runs backwards. Type {ends[1]}..{ends[0]}.")
         return found

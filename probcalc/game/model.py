@@ -24,6 +24,10 @@ class Statement(NamedTuple):
     test: Node | None
 
 
+FRESH_DICE = Statement("each band rolls anew the dice that it writes out", None)
+"""Stated wherever that is so, since the designer may have meant all the bands to read one roll."""
+
+
 class Roll(NamedTuple):
     """A roll, or, when it has a `start`, a chain of them."""
 

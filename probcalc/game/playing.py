@@ -13,7 +13,7 @@ from probcalc.engine.solver import Solver
 from probcalc.engine.terms import FREE, Operand, Term
 from probcalc.errors import ProbcalcError, Span
 from probcalc.game.inputs import Handful, Input, Setting
-from probcalc.game.model import Game, Roll, Statement
+from probcalc.game.model import FRESH_DICE, Game, Roll, Statement
 from probcalc.language.tree import Call, Literal, Node, arguments
 
 Given = Mapping[str, Setting | Term]
@@ -58,8 +58,10 @@ class Play:
             if when is None or _aside(scope, when) != 0:
                 binder.noted[text] = None
         if bands and not _catches_all(last := roll.nodes[bands[-1]]):
-            message = 'some rolls fit no band. Make the last band "true", to take all the rest.'
-            binder.fail_if(_none_of(scope, bands), lambda: ProbcalcError(message, last.span))
+            fix = 'Make the last band "true", to take all the rest.'
+            if FRESH_DICE in roll.assumes:
+                fix = 'Each band rolls its dice anew. For one roll, write let.total = "2d6" and test total in each.'
+            binder.fail_if(_none_of(scope, bands), lambda: ProbcalcError(f"some rolls fit no band. {fix}", last.span))
         return scope
 
     def call(self, roll: Roll, scope: Scope, call: Call) -> Value:

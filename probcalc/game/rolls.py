@@ -7,10 +7,10 @@ from probcalc.engine import checks
 from probcalc.engine.checks import PLAIN, Callee, Shape
 from probcalc.engine.functions import FUNCTIONS
 from probcalc.errors import ProbcalcError
-from probcalc.game.checking import check_roll, shape_of
+from probcalc.game.checking import check_roll, rolls_dice, shape_of
 from probcalc.game.inputs import Input, read_input
 from probcalc.game.lazy import Lazy
-from probcalc.game.model import Roll, Statement
+from probcalc.game.model import FRESH_DICE, Roll, Statement
 from probcalc.game.sections import Section
 from probcalc.language import tree
 from probcalc.language.tree import Call
@@ -117,6 +117,8 @@ class RollReader:
             raise section.error(None, 'a chain needs a state, as in start.xp = "0", and no end named steps.')
         if not section.sound:
             check_roll(roll, section, self.rules, self.callees())
+            if sum(rolls_dice(roll.nodes[key]) for key, kind in results.items() if kind == "band") > 1:
+                return roll._replace(assumes=(*roll.assumes, FRESH_DICE))
         return roll
 
     def _results(

@@ -134,8 +134,7 @@ class Section:
         """The keys, each of which must be a name that an expression can use."""
         for key in () if self.sound else self.data:
             if not parser.is_name(key.replace("-", "_") if hyphens and key[:1] != "-" else key):
-                fix = "Use letters, digits and _, and nothing that reads as dice or as a word of the language."
-                raise self.error(key, f"this cannot be a name. {fix}")
+                raise self.error(key, f"this cannot be a name. {_naming(key)}")
         return list(self.data)
 
     def text(self, key: str, default: str = "") -> str:
@@ -189,6 +188,14 @@ class Section:
             return {}
         table = self.table(key)
         return {name: table.expression(name) for name in table.names()}
+
+
+def _naming(key: str) -> str:
+    if key in parser.RESERVED:
+        return "It is a word of the language. Choose another."
+    if parser.NAME.fullmatch(key):
+        return "It reads as dice. Choose another."
+    return "Start with a letter, and use only letters, digits and _."
 
 
 def whole_number(value: object) -> int | None:

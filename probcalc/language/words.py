@@ -74,6 +74,10 @@ def in_words(node: Node) -> str:
             parts = [in_words(n) if loosest and _is_arithmetic(n) else _part(n) for n in node.operands]
             links = [_OPERATORS.get(operator, operator) for operator in node.operators]
             return " ".join([parts[0], *(f"{link} {part}" for link, part in zip(links, parts[1:], strict=True))])
+        case Call(name="wins" | "ties", arguments=(ours, theirs)):
+            first, second = ours.span.written, theirs.span.written
+            outcome = "that tie" if node.name == "ties" else "that the first wins"
+            return f"the pairs {outcome}, with {first} and {second} paired from the top and spare dice left out"
         case Call() if node.name in _FUNCTIONS and not node.named:
             return _FUNCTIONS[node.name].format(_listed(node.arguments))
     return node.span.written
@@ -85,7 +89,7 @@ def _is_arithmetic(node: Node) -> bool:
 
 def _part(node: Node) -> str:
     simple = not isinstance(node, Operation | Modified | Group) and not (
-        isinstance(node, Call) and node.name in _FUNCTIONS
+        isinstance(node, Call) and node.name in (*_FUNCTIONS, "wins", "ties")
     )
     return in_words(node) if simple else f"({in_words(node)})"
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from probcalc.game.model import Layout
-from probcalc.phrases import counted
+from probcalc.phrases import counted, joined
 from probcalc.render import figures, notes
 from probcalc.render.odds import inputs_json, results_json
 from probcalc.render.page import Grid, Heading, Items, Page, Paragraph, Quantity, View
@@ -60,7 +60,7 @@ def _examples(finding: Finding, layout: Layout) -> Iterator[str]:
 def _covered(name: str, coverage: Coverage) -> str:
     reach = "" if coverage.moved is None else f", moving up to {counted(coverage.moved, 'input')} at a time"
     skipped = f", {coverage.skipped} refused" * bool(coverage.skipped)
-    unranged = f", no range for {', '.join(coverage.unranged)}" * bool(coverage.unranged)
+    unranged = f", with no usual values to try for {', '.join(coverage.unranged)}" if coverage.unranged else ""
     return f"{name} ({coverage.cases}{reach}{skipped}{unranged})"
 
 
@@ -72,7 +72,9 @@ def page(answer: Audit, view: View) -> Page:
         if finding.kind == "impossible" and view.terminal:
             most = 2
         more = f"; and {len(examples) - most} more" * (len(examples) > most)
-        lines.append((f"{_headline(finding, view.layout)}.", f"{'; '.join(examples[:most])}{more}."))
+        unranged = {name: None for case in finding.examples for name in answer.coverage[case.roll.name].unranged}
+        caveat = f" Only one value was tried for {joined(list(unranged), 'and')}." if unranged else ""
+        lines.append((f"{_headline(finding, view.layout)}.", f"{'; '.join(examples[:most])}{more}.{caveat}"))
     if view.flat:
         return [Grid(["finding", "cases"], [list(line) for line in lines])]
     blocks.append(Items(lines) if lines else Paragraph("Nothing found."))

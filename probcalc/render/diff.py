@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from probcalc.exact.estimate import Estimate, Figure
-from probcalc.phrases import capitalised
+from probcalc.phrases import capitalised, counted
 from probcalc.render import claims, figures, notes, shaping, spreads
 from probcalc.render.odds import errors_json, flat, inputs_json, notes_json, results_json
 from probcalc.render.page import Cell, Grid, Heading, Page, Paragraph, Quantity, View
@@ -130,15 +130,15 @@ def _whole_game(answer: Diff, lines: list[Line], view: View) -> Page:
         )
     ]
     for title, listed in (
-        ("chances", [m for m in moved if m.is_chance][:_LARGEST]),
-        ("means", [m for m in moved if not m.is_chance][: _LARGEST // 2]),
+        ("changes in chances", [m for m in moved if m.is_chance][:_LARGEST]),
+        ("relative changes in means", [m for m in moved if not m.is_chance][: _LARGEST // 2]),
     ):
         if listed:
-            blocks += [Heading(f"Largest changes in {title}", 3), _across_tables(listed, view)]
+            blocks += [Heading(f"Largest {title}", 3), _across_tables(listed, view)]
     if answer.claims_checked:
         blocks.append(Heading("Claims", 3))
         count = len(answer.broken)
-        blocks.append(Paragraph(f"{count or 'None'} of the {answer.claims_checked} claims stopped holding."))
+        blocks.append(Paragraph(f"{count or 'None'} of {counted(answer.claims_checked, 'claim')} stopped holding."))
         blocks += [block for verdict in answer.broken for block in claims.failure(verdict)]
     still, changed = [], []
     for part in answer.parts:

@@ -40,7 +40,7 @@ _PRESENTERS = {
 
 def _presenter(answer: object) -> Any:
     if (name := _PRESENTERS.get(type(answer).__name__)) is None:
-        raise ProbcalcError(f"expected an answer from probcalc, not {type(answer).__name__}.")
+        raise ProbcalcError(f"expected an answer, as odds or diff gives, not {type(answer).__name__}.")
     return import_module(f"probcalc.render.{name}")
 
 

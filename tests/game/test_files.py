@@ -64,7 +64,9 @@ def test_a_shipped_game_is_the_same_read_whole_or_in_parts(name, write):
         ("min = -3", 'min = -3, usual = "-9..0"', "rolls.move.takes.stat.usual: stat cannot be -9"),
         ("let.dice", "let.die", "rolls.move.let.die: this name is in use already"),
         ("takes.die", "takes.depth", "rolls.move.takes.depth: probcalc gives this name a meaning"),
-        ("takes.die", "takes.d6", "cannot be a name"),
+        ("takes.die", "takes.d6", "cannot be a name. It reads as dice"),
+        ("takes.die", "takes.rules", "cannot be a name. It is a word of the language"),
+        ("bands.hit", "bands.hard-hit", "cannot be a name. Start with a letter"),
         ('die = "d6"', "die = d6", "g.toml, line 10"),
         ("pool(die, d6)", "pool(die, die)", "twice"),
         (
@@ -108,6 +110,16 @@ def test_a_band_rolls_its_own_dice_once_and_only_where_no_earlier_band_holds(wri
     bands = 'bands.a = "x == 0"\nbands.b = "d6 <= 6 / x"\nbands.c = "d2 == 1"\nbands.e = "true"'
     write("g.toml", f'format = 1\n[rolls.r]\nlet.x = "d3 - 1"\n{bands}\nmeans.all = "max(a + b + c + e, 1)"')
     assert dict(probcalc.odds("g.toml", "r")) == {"a": F(1, 3), "b": F(1, 2), "c": F(1, 12), "e": F(1, 12), "all": 1}
+
+
+def test_bands_that_each_write_out_dice_are_said_to_roll_them_anew(run, write):
+    bands = 'format = 1\n[rolls.r]\nbands.miss = "2d6 <= 6"\nbands.partial = "2d6 <= 9"\nbands.full = '
+    write("g.toml", bands + '"true"')
+    assert "Assumed: each band rolls anew" in run("odds g.toml r").out
+    write("g.toml", bands + '"2d6 >= 10"')
+    assert 'For one roll, write let.total = "2d6"' in run("odds g.toml r").err
+    write("g.toml", GAME)
+    assert "Assumed" not in run("odds g.toml move").out
 
 
 def test_a_code_page_is_not_guessed(write):

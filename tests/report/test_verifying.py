@@ -214,3 +214,8 @@ def test_a_formula_and_a_diff_of_a_whole_game_state_their_cut(run, write):
     write("g.toml", f"format = 1\nrules.at = 3\n{rolls}")
     header, *rows = run("diff g.toml --rule at=4 --depth 2 --format csv").out.splitlines()
     assert header.endswith(",depth") and [row[-2:] for row in rows] == [",2", ",2"]
+
+
+def test_an_audit_says_when_a_finding_rests_on_one_value_of_an_input(run, write):
+    write("g.toml", 'format = 1\n[rolls.aid]\ntakes.helpers = 0\nflags.trouble = "any((helpers)d6, face == 1)"')
+    assert "'trouble' cannot happen. aid. Only one value was tried for helpers." in run("audit g.toml").out
