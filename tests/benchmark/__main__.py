@@ -2,6 +2,7 @@
 
 import compileall
 import json
+import math
 import os
 import platform
 import shlex
@@ -89,7 +90,8 @@ def peers(names):
             sys.exit(f"the answers to {name} differ")
         ratio, target = min(run[0] for run in runs[1:] if run) / runs[0][0], WORKLOADS[name].target
         cells = [f"{1000 * run[0]:,.1f} ({run[1]:.0f})" if run else "not run" for run in runs]
-        row(f"`{name}`", *cells, f"{ratio:,.1f}", f"{round(target, 2):,}" + " MISSED" * (ratio < target))
+        shown = f"{math.floor(100 * ratio) / 100:.2f}" if ratio < 100 else f"{math.floor(ratio):,}"
+        row(f"`{name}`", *cells, shown, f"{round(target, 2):,}" + " MISSED" * (ratio < target))
         yield ratio >= target
 
 
