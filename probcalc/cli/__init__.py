@@ -1,5 +1,6 @@
 """The command line. Each command is a small module, loaded only when it is run."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -56,4 +57,5 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    gc.freeze()  # what is imported lives to the end, and sweeping it at exit is a seventh of a simple question
     sys.exit(run(sys.argv[1:]))

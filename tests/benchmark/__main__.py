@@ -99,8 +99,9 @@ def commands():
     pairs = [(ours(USUAL[0])[0], command([sys.executable, "-c", "import click, icepool"])[0]) for _ in range(30)]
     mine, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
     print(f"\nStart-up: {1000 * mine:.0f} ms, against {1000 * theirs:.0f} ms to import click and icepool.", end=" ")
-    print(f"Ratio {mine / theirs:.2f}, target at most 1.3.")
-    yield mine <= 1.3 * theirs
+    held = mine <= 1.3 * theirs
+    print(f"Ratio {mine / theirs:.2f}, target at most 1.3{'' if held else ' MISSED'}.")
+    yield held
     heading("Command", "Seconds", "MB")
     for line in (*USUAL[1:], *LARGE):
         seconds, memory = ours(line)
