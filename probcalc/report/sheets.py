@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from probcalc.errors import ProbcalcError
 from probcalc.game import inputs, loading, sheets
 from probcalc.game.inputs import Setting
-from probcalc.game.model import Game, Roll
+from probcalc.game.model import Game, Roll, Table
 from probcalc.game.sheets import NotPicked, Sheet
 from probcalc.language.pasted import canonical
 from probcalc.phrases import quoted, suggestion
@@ -134,22 +135,28 @@ def sheet_odds(
     return answer
 
 
+def _fault(sheet: Sheet, table: Table, row: Asked) -> str | None:
+    """Why the game has no roll for this row of a house-ruled card, if it has none."""
+    try:
+        with suppress(NotPicked):  # `_answer` runs over the pick
+            _filled(table.roll, {"": sheet}, row)
+    except ProbcalcError as error:
+        picked = [value.entry for value in row.values() if isinstance(value, Picked)]
+        return f"{', '.join(picked) or table.title} is left out: {error}"
+    return None
+
+
 def card(sheet: Sheet, depth: object = None) -> Card:
     scope = sheet.scope(sheet.rules.usual.lets, {}, {})
     attributes = {name: sheets.fixed(scope, node) for name, node in sheet.rules.shows.items()}
     tables, left_out = {}, dict[str, None]()
     for each, table in sheet.rules.cards:
         asked = [{**cut, **row} for cut, row in product(inputs.grid(reports.depth_values(depth)), table.rows)]
-        rows = []
-        for row in _for_each(sheet, each, asked) if each else asked:
-            try:
-                _filled(table.roll, {"": sheet}, row)
-                rows.append(row)
-            except ProbcalcError as error:
-                if not sheet.broken:
-                    raise
-                picked = [value.entry for value in row.values() if isinstance(value, Picked)]
-                left_out[f"{', '.join(picked) or table.title} is left out: {error}"] = None
+        rows: Sequence[Asked] = _for_each(sheet, each, asked) if each else asked
+        if sheet.broken:
+            faults = [_fault(sheet, table, row) for row in rows]
+            left_out |= dict.fromkeys(filter(None, faults))
+            rows = [row for row, fault in zip(rows, faults, strict=True) if not fault]
         if rows:
             game = loading.with_rules(sheet.game, table.rules)
             answer = _answer(game, table.roll, {"": sheet}, rows, table.show, table.layout.labels or ())

@@ -126,3 +126,13 @@ def test_a_sheet_misused(line, said, run, write):
     write("j.toml", JONN), write("w.toml", WREN)
     outcome = run(line)
     assert outcome.status == 2 and said in outcome.err
+
+
+@pytest.mark.parametrize("law", ["true", "false"])
+def test_a_card_that_names_no_pick_runs_over_the_one_that_it_needs(law, write):
+    changes = f'cards.moves.each = false\nlegal.own = {{ test = "{law}", text = "a law of our own" }}'
+    write("v.toml", f'format = 1\nextends = "pbta"\n[sheet]\n{changes}')
+    card = probcalc.sheet(write("v-sheet.toml", JONN.replace('"pbta"', '"v.toml"')), house_rules=True)
+    usual = probcalc.sheet(write("j.toml", JONN))
+    assert len(card.broken) == (law == "false")
+    assert card.tables["moves"].rows == usual.tables["moves"].rows
