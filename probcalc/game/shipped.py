@@ -12,7 +12,7 @@ from probcalc.game.lazy import Lazy
 from probcalc.game.sections import Section
 
 FOLDER = Path(os.path.realpath(__file__)).parent.parent / "games"
-_HEADER = re.compile(r"\n\[(rules|requires|rolls|chains|tables|claims|sheet)\.?([\w-]*)[.\]]")
+_HEADER = re.compile(r"\n\[(?=(rules|requires|rolls|chains|tables|claims|sheet)\.?([\w-]*)[.\]])")
 
 
 @cache
@@ -32,23 +32,19 @@ def path(name: str) -> str:
 def section(name: str) -> Section:
     """A shipped file, each of whose tables is parsed when it is first read."""
     with open(path(name), "rb", buffering=0) as file:
-        text = file.read().decode()
-    headers = list(_HEADER.finditer(text))
-    starts = [*map(re.Match.start, headers), len(text)]
-    groups: dict[str, dict[str, list[int]]] = {}  # the places of the headers, by their first two keys
-    for place, header in enumerate(headers):
-        groups.setdefault(header[1], {}).setdefault(header[2], []).append(place)
-
-    def parsed(places: list[int]) -> dict[str, Any]:
-        return tomli.loads("".join([text[starts[at] : starts[at + 1] + 1] for at in places]))
+        head, *pieces = _HEADER.split(file.read().decode())
+    groups: dict[str, dict[str, str]] = {}  # the text of the tables, by their first two keys
+    for key, part, text in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        parts = groups.setdefault(key, {})
+        parts[part] = f"{parts.get(part, '')}[{text}\n"
 
     def group(key: str) -> Lazy[Any]:
         """First any keys under its own header, then those with a header each."""
         parts = groups[key]
-        own = parsed(parts[""])[key] if "" in parts else {}
+        own = tomli.loads(parts[""])[key] if "" in parts else {}
         keys = [*own, *filter(None, parts)]
-        return Lazy(keys, lambda part: parsed(parts[part])[key][part] if part in parts else own[part])
+        return Lazy(keys, lambda part: tomli.loads(parts[part])[key][part] if part in parts else own[part])
 
-    top = tomli.loads(text[: starts[0] + 1])
+    top = tomli.loads(f"{head}\n")
     data = Lazy([*top, *groups], lambda key: group(key) if key in groups else top[key])
     return Section(data, {(): f"{name}.toml"}, sound=True)
