@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from probcalc.exact import keeping, packed, sums
-from probcalc.exact.weights import uniform
+from probcalc.exact.weights import product_below, uniform
 from tests.oracle import dice
 
 FACES = st.lists(st.integers(-4, 9), min_size=1, max_size=5)
@@ -142,3 +142,14 @@ def test_keeping_from_dice_that_explode_into_new_ones(sides, count, keep):
     got = chances(keeping.keep_exploded(sides, count, keep))
     assert got == dice.apply(lambda pool: dice.total(pool[-keep:]), pools)
     assert got == of_icepool(icepool.d(sides).explode_to_pool(count, depth=keep).highest(keep).sum())
+
+
+POSITIVE = st.lists(st.integers(1, 9), min_size=1, max_size=5)
+
+
+@given(POSITIVE, POSITIVE, st.integers(1, 90))
+def test_a_product_cut_at_a_ceiling(first, second, ceiling):
+    got = chances(product_below(uniform(first), uniform(second), ceiling))
+    products = [min(a * b, ceiling) for a, b in product(first, second)]
+    assert got == {value: F(products.count(value), len(products)) for value in products}
+    assert got == of_icepool((icepool.Die(first) * icepool.Die(second)).clip(None, ceiling))
