@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from os import PathLike
 from typing import TypeVar
 
-from probcalc import files, limits
+from probcalc import files, limits, runtime
 from probcalc.answers import Answer
 from probcalc.answers.audit import Audit, Finding
 from probcalc.answers.best import Best, Guide, Guideline, Situation
@@ -278,4 +278,4 @@ def _asked(
     named = {name: value for name, value in keywords.items() if name not in known}
     question = replace(given.about(about.subject, about.names), roll=about.roll, to=about.to, to_inputs=about.to_inputs)
     with limits.metered(given[BUDGET]), given.exactness():
-        return ask(replace(question, inputs={**by_name("inputs", inputs), **named}))
+        return runtime.run(lambda: ask(replace(question, inputs={**by_name("inputs", inputs), **named})))

@@ -11,7 +11,7 @@ import click
 from click.shell_completion import CompletionItem
 
 import probcalc
-from probcalc import files, lazy, usage
+from probcalc import files, lazy, runtime, usage
 from probcalc.cli import console
 from probcalc.errors import ProbcalcError
 from probcalc.game.file import shipped
@@ -131,7 +131,6 @@ def _load_unswept(name: str) -> None:
     gc.disable()
     loaded(name if name in listed.COMMANDS else listed.USUAL)
     gc.freeze()
-    gc.set_threshold(50_000)  # sweeping at the usual rate is a sixth of a long job
     gc.enable()
 
 
@@ -140,4 +139,4 @@ def main() -> None:
     for number in files.STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # one that is ignored, as under nohup, stays so
             signal.signal(number, _stop)
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(runtime.run(lambda: run(sys.argv[1:])))
