@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, compress, pairwise, repeat
 from math import prod
 from operator import ne
+from typing import NamedTuple
 
 from probcalc import limits
 from probcalc.engine.solve.solver import Solver
@@ -17,10 +18,9 @@ from probcalc.engine.terms.reads import Read
 from probcalc.engine.terms.sums import Sum
 from probcalc.engine.terms.term import OPEN, Column, Edge, Operand, Term
 from probcalc.exact.estimate import NoExactRoute
-from probcalc.exact.weights import Number, Weights
-from probcalc.records import record
+from probcalc.exact.weights import Number
 
-_MOST_WAYS = 5_000
+_FEW_WAYS, _MOST_WAYS = 16, 5_000
 _BLOCK = 8_000
 """So many cases are worked out at a time, which bounds the memory that their columns hold."""
 _STATE_COST = 4
@@ -70,8 +70,7 @@ def _as_one(parts: list[tuple[Number, Term]]) -> Sequence[tuple[Number, Operand]
     return [(1, sums.linear(parts))] if len(parts) > 1 else parts
 
 
-@record(eq=False)
-class _Piece:
+class _Piece(NamedTuple):
     """The values of some roots in one state, for every fall of the dice."""
 
     columns: list[Column]
@@ -104,41 +103,63 @@ class ParametricJoint:
         self.roots, self.of_state, self.of_dice = rewritten, split.of_state, list(split.of_dice)
         """The terms, over leaves that stand for parts of the state and for the columns of the `falls`."""
         self.falls = solver.joint(rolled).reduced()
-        self.before = list(accumulate(self.falls.of.values(), initial=0))
-        """The weight of the falls before each."""
         columns = dict(zip(split.of_dice, zip(*self.falls.of, strict=True), strict=True))
-        alike: dict[tuple[Term, ...], list[int]] = {}
-        for place, root in enumerate(rewritten):
-            under = set(graph.nodes(root))
-            alike.setdefault(tuple([leaf for leaf in self.of_state if leaf in under]), []).append(place)
-        self.parts = [
-            _Part([rewritten[place] for place in places], read, falls=columns, ways=len(self.falls.of))
+        ways = len(self.falls.of)
+        alike = self._roots_by_leaves() if ways > _FEW_WAYS else {tuple(self.of_state): list(range(len(roots)))}
+        self._parts = [
+            _Part([rewritten[place] for place in places], read, falls=columns, ways=ways)
             for read, places in alike.items()
         ]
         order = [place for places in alike.values() for place in places]
-        self.places = [order.index(place) for place in range(len(roots))]
+        self._places = [order.index(place) for place in range(len(roots))]
+        self._before = list(accumulate(self.falls.of.values(), initial=0))
+        """The weight of the falls before each."""
 
-    def at(self, states: Sequence[Row]) -> list[Weights[Row]]:
-        limits.spend(len(states) * _STATE_COST * (2 + len(self.parts)))
-        values = dict(zip(self.names, zip(*states, strict=True), strict=True))
-        fixed = dict(zip(self.of_state, graph.evaluate(list(self.of_state.values()), values, len(states)), strict=True))
+    def _roots_by_leaves(self) -> dict[tuple[Term, ...], list[int]]:
+        """The places of the roots, by the leaves of the state that they read."""
+        alike: dict[tuple[Term, ...], list[int]] = {}
+        for place, root in enumerate(self.roots):
+            under = set(graph.nodes(root))
+            alike.setdefault(tuple([leaf for leaf in self.of_state if leaf in under]), []).append(place)
+        return alike
+
+    def at(self, states: Sequence[Row]) -> list[dict[Row, int]]:
+        """For each state, the weight of each row of values, out of the total of the `falls`."""
+        limits.spend(len(states) * _STATE_COST * (2 + len(self._parts)))
+        seen = graph.evaluate_rows(list(self.of_state.values()), self.names, states)
+        if len(self.falls.of) <= _FEW_WAYS:
+            return self._fall_by_fall(seen)
+        fixed = dict(zip(self.of_state, zip(*seen, strict=True), strict=True))
         found, held = [], 0
-        for pieces in zip(*[part.at(fixed, len(states)) for part in self.parts], strict=True):
+        for pieces in zip(*[part.at(fixed, len(states)) for part in self._parts], strict=True):
             found.append(self._joined(pieces))
-            held += len(found[-1].of)
+            held += len(found[-1])
             limits.reserve(_COPIES_OF_A_ROW * held, self.falls.bits // _COPIES_OF_A_ROW)
         return found
 
-    def _joined(self, pieces: Sequence[_Piece]) -> Weights[Row]:
+    def _fall_by_fall(self, states: Sequence[Row]) -> list[dict[Row, int]]:
+        """With so few falls, sharing work between states would cost more than it saves."""
+        (whole,), falls = self._parts, list(self.falls.of.values())
+        found: list[dict[Row, int]] = []
+        for block in whole.blocks(states):
+            rows = zip(*whole.columns(block), strict=True)
+            for _ in block:
+                weights: dict[Row, int] = {}
+                for weight, row in zip(falls, rows, strict=False):
+                    weights[row] = weights.get(row, 0) + weight
+                found.append(weights)
+        return found
+
+    def _joined(self, pieces: Sequence[_Piece]) -> dict[Row, int]:
         """Falls in a row that give the same values, as most do in a test of one roll, are taken together."""
         starts = sorted({0}.union(*[piece.changes for piece in pieces]))
-        limits.spend(len(starts) * (4 + len(self.places) + len(pieces)) // 8)
+        limits.spend(len(starts) * (4 + len(self._places) + len(pieces)) // 8)
         columns = [[column[start] for start in starts] for piece in pieces for column in piece.columns]
-        rows = zip(*[columns[place] for place in self.places], strict=True)
+        rows = zip(*[columns[place] for place in self._places], strict=True)
         weights: dict[Row, int] = {}
         for row, (start, stop) in zip(rows, pairwise([*starts, len(self.falls.of)]), strict=True):
-            weights[row] = weights.get(row, 0) + self.before[stop] - self.before[start]
-        return Weights(weights, self.falls.total)
+            weights[row] = weights.get(row, 0) + self._before[stop] - self._before[start]
+        return weights
 
 
 class _Part:
@@ -156,19 +177,22 @@ class _Part:
         seen = list(zip(*[fixed[leaf] for leaf in self.read], strict=True)) if self.read else [()] * count
         distinct = list(dict.fromkeys(seen))
         limits.reserve(len(distinct) * (1 + len(self.roots)) * self.ways // 4, 0)
-        size = max(1, _BLOCK // self.ways)
         found: dict[Row, _Piece] = {}
-        for start in range(0, len(distinct), size):
-            block = distinct[start : start + size]
-            found.update(zip(block, self._block(block), strict=True))
+        for block in self.blocks(distinct):
+            columns = self.columns(block)
+            for state, at in zip(block, range(0, len(block) * self.ways, self.ways), strict=True):
+                found[state] = _Piece.of([column[at : at + self.ways] for column in columns])
         return [found[state] for state in seen]
 
-    def _block(self, states: Sequence[Row]) -> list[_Piece]:
-        """Work out the roots for each of these states with each fall of the dice."""
+    def blocks(self, states: Sequence[Row]) -> list[Sequence[Row]]:
+        size = max(1, _BLOCK // self.ways)
+        return [states[start : start + size] for start in range(0, len(states), size)]
+
+    def columns(self, states: Sequence[Row]) -> list[Column]:
+        """The value of each root, for each of these states in turn with each fall of the dice."""
         size = self.ways * len(states)
         limits.spend(_STATE_COST * len(states) + size * (4 + len(self.roots) + len(self.falls) + len(self.read)) // 12)
         known: dict[Term, Column] = {leaf: column * len(states) for leaf, column in self.falls.items()}
         for leaf, column in zip(self.read, zip(*states, strict=True), strict=True):
             known[leaf] = list(chain.from_iterable(map(repeat, column, repeat(self.ways))))
-        columns = graph.evaluate(self.roots, known, size)
-        return [_Piece.of([column[at : at + self.ways] for column in columns]) for at in range(0, size, self.ways)]
+        return graph.evaluate(self.roots, known, size)

@@ -5,6 +5,7 @@ which dice are rolled, it is bound once for each value of that part. So the bind
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from math import prod
 
 from probcalc.engine.bind.binder import Binder, StillOpen
@@ -35,7 +36,7 @@ class OpenRule:
     def at(self, states: Sequence[Row]) -> list[Weights[Row] | None]:
         """None where the rule has to be bound for that state alone, as when it may meet an error."""
         found: dict[Row, Weights[Row]] = {}
-        waiting: list[tuple[Path, list[Row]]] = [((), [x for x in states if all(isinstance(n, int) for n in x)])]
+        waiting: list[tuple[Path, list[Row]]] = [((), [x for x in states if Fraction not in map(type, x)])]
         while waiting:
             path, group = waiting.pop()
             bound = self.below(path) if group else None
@@ -45,9 +46,10 @@ class OpenRule:
                     alike.setdefault(value, []).append(state)
                 waiting += [((*path, (bound, value)), own) for value, own in alike.items()]
             elif bound:
+                may_fail = bound.roots[-1] != 0
                 for state, rows in zip(group, bound.at(group), strict=True):
-                    if not any(fails for *_, fails in rows.of):
-                        found[state] = Weights({row[:-1]: weight for row, weight in rows.of.items()}, rows.total)
+                    if not (may_fail and any(row[-1] for row in rows)):
+                        found[state] = Weights({row[:-1]: weight for row, weight in rows.items()}, bound.falls.total)
         return [found.get(state) for state in states]
 
     def below(self, path: Path) -> Term | ParametricJoint | None:

@@ -38,4 +38,4 @@ def test_each_state_gets_the_joint_chances_of_its_own(sides, texts, states):
     for state, found in zip(states, rule.at(states), strict=True):
         falls = {fall: Fraction(1, a * b) for fall in product(range(1, a + 1), range(1, b + 1))}
         want = dice.apply(lambda fall, state=state: tuple(RULES[text](*state, *fall) for text in texts), falls)
-        assert {row: Fraction(weight, found.total) for row, weight in found.of.items()} == want
+        assert {row: Fraction(weight, rule.falls.total) for row, weight in found.items()} == want
