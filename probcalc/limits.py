@@ -248,12 +248,12 @@ def spend(units: int) -> None:
 
 
 _VALUE_BYTES = 150
-_STEPS_PER_UNIT = 6
 
 # Python keeps a whole number in digits of 30 bits. These costs are in thousandths of a unit.
 _DIGIT_BITS = 30
 _KARATSUBA_DIGITS = 70
 _PRODUCT_COST, _PRODUCT_DIGIT_COST = 170, 3
+STEP_COST = 166
 _QUOTIENT_DIGIT_COST = 5
 _FRACTION_COST, _EUCLID_STEP_COST = 4_000, 500
 _FIGURE_COST, _TEXT_DIGIT_COST, _DECIMAL_DIGIT_COST = 22_000, 800, 11
@@ -266,18 +266,17 @@ def _digits(bits: int, other_bits: int) -> tuple[int, int]:
     return bits // _DIGIT_BITS + 1, other_bits // _DIGIT_BITS + 1
 
 
-def spend_products(count: int, bits: int, by_bits: int = 0) -> None:
-    """Charge for `count` multiply-and-adds of numbers of these sizes."""
+def spend_products(count: int, bits: int, by_bits: int = 0, *, beside: int = 0) -> None:
+    """Charge for `count` multiply-and-adds of numbers of these sizes, with other work `beside` each."""
     small, large = _digits(bits, by_bits)
     while small > _KARATSUBA_DIGITS:  # three products of half the size then do for four
         small, large = small // 2, large * 3 // 2
-    spend(count * (_PRODUCT_COST + _PRODUCT_DIGIT_COST * large * (small + 1)) // 1000 + 1)
+    spend(count * (beside + _PRODUCT_COST + _PRODUCT_DIGIT_COST * large * (small + 1)) // 1000 + 1)
 
 
 def spend_steps(count: int, bits: int, by_bits: int = 0) -> None:
     """Charge for `count` turns of a kernel's loop, each with one multiply-and-add of numbers of these sizes."""
-    spend(count // _STEPS_PER_UNIT)
-    spend_products(count, bits, by_bits)
+    spend_products(count, bits, by_bits, beside=STEP_COST)
 
 
 def spend_quotients(count: int, bits: int, by_bits: int = 0) -> None:

@@ -41,8 +41,7 @@ def _spend_on_filing(count: int, like: Reversible[object], bits: int = 0, by_bit
     each = _TUPLE_HASH_COST
     if count >= _WORTH_SAMPLING:
         each = max(map(_hash_cost, islice(reversed(like), _SAMPLE)), default=0)
-    limits.spend(2 * count * each // 1000)
-    limits.spend_steps(count, bits, by_bits)
+    limits.spend_products(count, bits, by_bits, beside=limits.STEP_COST + 2 * each)
 
 
 def spend_on_ordering(values: Sequence[Number] | dict[Number, int], *, passes: int = 1) -> None:
@@ -102,7 +101,6 @@ class Weights(Generic[V]):
 
     def reduced(self) -> "Weights[V]":
         limits.spend_fractions(1, self.bits, self.bits)
-        limits.spend_products(len(self.of), 0)
         common = gcd(*self.of.values())
         if common == 1:
             return self

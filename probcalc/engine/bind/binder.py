@@ -269,15 +269,19 @@ class Binder:
         self, values: Sequence[tuple[Value, Span]], use: Callable[[Sequence[Pool]], Value], *, totals: bool = False
     ) -> Value:
         """Call `use` on several values as pools, in each combination of their cases."""
+        found = []
+        for value, _ in values:
+            if not isinstance(value, Pool):
+                break
+            found.append(value)
+        else:
+            return use(found)
+        place, span = len(found), values[len(found)][1]
 
-        def gather(found: list[Pool]) -> Value:
-            while len(found) < len(values) and isinstance(ready := values[len(found)][0], Pool):
-                found = [*found, ready]
-            if len(found) == len(values):
-                return use(found)
-            return self.each_pool(*values[len(found)], lambda pool: gather([*found, pool]), totals=totals)
+        def with_one_more(pool: Pool) -> Value:
+            return self.each_of_pools([*values[:place], (pool, span), *values[place + 1 :]], use, totals=totals)
 
-        return gather([])
+        return self.each_pool(*values[place], with_one_more, totals=totals)
 
     def number(self, value: Value, span: Span) -> Operand:
         """A value as a number: dice are added up."""

@@ -47,7 +47,7 @@ def _rolls(node: Node, is_roll: Callable[[Node], bool]) -> Iterator[Node]:
             yield from _rolls(child, is_roll)
 
 
-def check_logic(scope: Scope, node: Operation, value: Operand) -> None:
+def check_logic(scope: Scope, node: Operation) -> None:
     """Refuse an `and` or an `or` whose tests of like dice would each count, were they about one roll."""
     either = node.operators[0] == "or"
 
@@ -57,7 +57,7 @@ def check_logic(scope: Scope, node: Operation, value: Operand) -> None:
         for at, test in enumerate(tests):
             yield branches.every([*tests[:at], sums.opposite(test), *tests[at + 1 :]])
 
-    if sources_of(value) & CHANCE and (like := _meant_as_one(scope, node.operands, needs)):
+    if like := _meant_as_one(scope, node.operands, needs):
         raise _tested_twice(scope, node, like, [] if either else _as_range(node, like))
 
 
@@ -82,7 +82,7 @@ def _meant_as_one(
     scope: Scope, tests: Sequence[Node], needs: Callable[[Sequence[Operand]], Iterator[Operand]]
 ) -> list[Written]:
     """The like rolls of the tests, if all that they `need` to make sense of one roll can happen on one."""
-    if scope.binder.as_written:
+    if scope.binder.as_written or not any(any(_rolls(test, scope.is_roll)) for test in tests[:-1]):
         return []
     each = [(test, written(test, scope.is_roll)) for test in tests]
     for key in dict.fromkeys(key for _, rolls in each for key in rolls):

@@ -93,7 +93,7 @@ class _Dashed(NamedTuple):
 def _dashed(node: Node) -> _Dashed | None:
     if not (isinstance(node, Operation) and len(node.operators) == 1 and node.operators[0] in tree.COMPARISONS):
         return None
-    for side in (operand.span for operand in node.operands if isinstance(operand, Operation)):
+    for side in [part.span for part in node.operands if isinstance(part, Operation) and part.operators == ("-",)]:
         found = re.fullmatch(r"([0-9]+) ?- ?([0-9]+)", side.written)
         if found and not side.text[node.span.start : side.start].rstrip().endswith("("):
             low, high = int(found[1]), _PERCENTILE if found[2] == "00" else int(found[2])

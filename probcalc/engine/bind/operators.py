@@ -11,7 +11,7 @@ from probcalc.engine.bind.binder import Binder
 from probcalc.engine.bind.scope import Scope
 from probcalc.engine.bind.values import Cases, Value, is_word
 from probcalc.engine.terms import arithmetic, branches, comparisons, sums
-from probcalc.engine.terms.term import Operand, Term
+from probcalc.engine.terms.term import CHANCE, Operand, Term
 from probcalc.errors import ProbcalcError, Span
 from probcalc.language.tree import Calculation, ExtraOperator, Node, Operation
 
@@ -29,8 +29,9 @@ def operate(scope: Scope, node: Operation) -> Operand:
         return _product(scope, node)
     if first in ("and", "or"):
         holds = _logic(scope, node.operands, either=first == "or")
-        like_dice.check_logic(scope, node, holds)
-        one_name.check_side_by_side(scope, node.operands)
+        if _is_any_rolled([holds]):
+            like_dice.check_logic(scope, node)
+            one_name.check_side_by_side(scope, node.operands)
         return holds
     values = list(map(scope.value, node.operands))
     if len(node.operators) == 1:
@@ -38,10 +39,16 @@ def operate(scope: Scope, node: Operation) -> Operand:
     return branches.every([_compare(scope, node, at, values) for at in range(len(node.operators))])
 
 
+def _is_any_rolled(numbers: Sequence[Operand]) -> bool:
+    """Most operations are on plain numbers, and the checks for what was not meant are all about dice."""
+    return any(x.sources & CHANCE for x in numbers if isinstance(x, Term))
+
+
 def _sum(scope: Scope, node: Operation) -> Operand:
     numbers = list(map(scope.number, node.operands))
-    traps.check_percentages(scope, node.operands, numbers)
-    one_name.check_sum(scope, node, numbers)
+    if _is_any_rolled(numbers):
+        traps.check_percentages(scope, node.operands, numbers)
+        one_name.check_sum(scope, node, numbers)
     signs = [1 if operator == "+" else -1 for operator in ("+", *node.operators)]
     return sums.linear(zip(signs, numbers, strict=True))
 
@@ -79,8 +86,9 @@ def _still_open(so_far: Operand, *, either: bool) -> Operand:
 def _compare(scope: Scope, node: Operation, at: int, values: Sequence[Value]) -> Operand:
     """The test that the operator at this place makes of the values on its two sides."""
     operator, binder, sides = node.operators[at], scope.binder, node.operands[at : at + 2]
-    left, right = word_faces.of_one_die(values[at]), word_faces.of_one_die(values[at + 1])
-    if is_word(left) or is_word(right):
+    left, right = values[at : at + 2]
+    if not (isinstance(left, Operand) and isinstance(right, Operand)):
+        left, right = word_faces.of_one_die(left), word_faces.of_one_die(right)
         are_words = is_word(left) and is_word(right)
         is_rolled = any(isinstance(side, Cases) and is_word(side) for side in (left, right))
         if operator in ("==", "!=") and (are_words or is_rolled):
@@ -89,9 +97,11 @@ def _compare(scope: Scope, node: Operation, at: int, values: Sequence[Value]) ->
             return comparisons.compare(operator, *codes)
         if are_words:
             raise ProbcalcError("words have no order. Compare them with == or !=.", node.span)
-    numbers = binder.number(left, sides[0].span), binder.number(right, sides[1].span)
-    traps.check_percentages(scope, sides, numbers)
-    one_name.check_comparison(scope, sides, numbers)
+        left, right = binder.number(left, sides[0].span), binder.number(right, sides[1].span)
+    numbers = left, right
+    if _is_any_rolled(numbers):
+        traps.check_percentages(scope, sides, numbers)
+        one_name.check_comparison(scope, sides, numbers)
     holds = comparisons.compare(operator, *numbers)
     if len(node.operators) == 1:
         misreadings.check_range(node, numbers, holds)

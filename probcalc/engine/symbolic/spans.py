@@ -71,7 +71,7 @@ def _span_in_a_tail(x: Operand, variable: Variable) -> LinearSpan:
     those obeys the recurrence of the total's tail, as soon as the target is a full round of it past the tail's start.
     """
     tests = [term for term in _open_parts(x) if isinstance(term, Comparison | Lookup) and variable in _parts(term)]
-    outside = list(graph.nodes(x, into=lambda term: term not in tests))
+    outside = graph.nodes(x, into=lambda term: term not in tests)
     if not tests or variable in outside:
         raise NoExactRoute
     found, targets = set(), []

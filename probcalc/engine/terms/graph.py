@@ -5,7 +5,7 @@ be read as "20" from there on, and its endless tail becomes one value with an ex
 equal it inside the window, lie at or beyond the same edge outside it, and stay within the term's own bounds.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor
 from operator import attrgetter
@@ -23,19 +23,21 @@ _BLOCK = 4_000
 """Cases are worked out so many at a time, which bounds the memory that their columns hold."""
 
 
-def nodes(*roots: Operand, into: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:
+def nodes(*roots: Operand, into: Callable[[Term], bool] | None = None) -> list[Term]:
     """Each term under the roots once, without the arguments of those that it may not go `into`."""
     stack = [root for root in dict.fromkeys(roots) if isinstance(root, Term)]
     seen = set(stack)
+    found, edges = [], 0
     while stack:
-        term = stack.pop()
-        limits.spend(_VISIT_COST + len(term.args) // 2)
-        yield term
-        if into(term):
+        found.append(term := stack.pop())
+        if into is None or into(term):
+            edges += len(term.args)
             for arg in term.args:
                 if isinstance(arg, Term) and arg not in seen:
                     seen.add(arg)
                     stack.append(arg)
+    limits.spend(_VISIT_COST * len(found) + edges // 2)
+    return found
 
 
 def parts_within(roots: Sequence[Operand], mask: int) -> list[Term]:

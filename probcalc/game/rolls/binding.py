@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from probcalc import limits
 from probcalc.engine.bind import like_dice, misreadings
@@ -15,14 +16,14 @@ from probcalc.engine.bind.values import Cases, Record, RuleRead, Single, Value
 from probcalc.engine.solve.solver import Solver
 from probcalc.engine.terms.pools import Pool
 from probcalc.engine.terms.term import Term
-from probcalc.errors import ProbcalcError
+from probcalc.errors import ProbcalcError, Span
 from probcalc.game.model.dice_values import Handful, RolledValue, check_names
 from probcalc.game.model.game import NO_GAME, Game, OwnFunction, OwnNames
-from probcalc.game.model.inputs import InputKind, Setting
+from probcalc.game.model.inputs import Input, InputKind, Setting
 from probcalc.game.model.subjects import Chain, Mechanic, Roll
 from probcalc.game.rolls import with_choices
 from probcalc.game.rolls.results import RollResults
-from probcalc.game.rolls.settings import as_argument, as_value
+from probcalc.game.rolls.settings import as_argument, as_value, read_argument
 from probcalc.language import tree
 from probcalc.language.tree import Call, Name, Node
 
@@ -30,7 +31,6 @@ Given = Mapping[str, Setting | Term]
 """The values of inputs. A term is one that is rolled, or left open."""
 
 RULES = "rules"
-_OPENING_COST = 20
 
 
 def call_name(name: str) -> str:
@@ -58,12 +58,12 @@ class GameBinder(GameNames):
             return _as_value(binder, self.game.setting(name))
 
         known: dict[str, Value] = {RULES: Record(self.game.rules, rule)}
-        named = dict(lets)
-        if any(isinstance(value, RolledValue) for value in given.values()):
+        named: dict[str, Definition] = dict(lets)
+        if RolledValue in map(type, given.values()):
             check_names(given)
         for name, value in given.items():
             if isinstance(value, Handful):
-                named[name] = partial(_as_value, binder, value)
+                named[name] = _DiceInput(binder, value)
             elif isinstance(value, RolledValue):
                 named[name] = value.node
             else:
@@ -71,7 +71,6 @@ class GameBinder(GameNames):
         return Evaluation(binder, known, named, self)
 
     def throw(self, binder: Binder, roll: Roll, inputs: Given) -> RollResults:
-        limits.spend(_OPENING_COST)
         throw = RollResults(roll, self.scope(binder, inputs, roll.lets))
         throw.check()
         return throw
@@ -140,34 +139,53 @@ class GameBinder(GameNames):
 
     def with_arguments(self, called: Mechanic, scope: Scope, call: Call, *, use: Callable[[Given], Value]) -> Value:
         """`use` the arguments of a call, in each case that they have."""
-        binder = scope.binder
-        arguments = tree.arguments(call)
-        unrolled = _dice_for_each_step(called, scope, arguments)
-        pending = [
-            (called.settable()[name], node.span, scope.value(node))
-            for name, node in arguments.items()
-            if name not in unrolled
-        ]
+        inputs = called.settable()
+        unrolled: dict[str, Setting] = {}
+        pending = []
+        for name, node in tree.arguments(call).items():
+            if dice := _dice_as_given(inputs[name], scope, node) or _dice_for_each_step(called, name, scope, node):
+                unrolled[name] = dice
+            else:
+                pending.append((inputs[name], node.span, scope.value(node)))
+        has_choices = isinstance(called, Roll) and bool(called.choices)
+        arguments = _Arguments(scope.binder, pending, lambda term: has_choices or self.splits(term), use)
+        return arguments.gather(unrolled, 0)
 
-        def gather(given: Given) -> Value:
-            found = dict(given)
-            for spec, span, value in pending[len(given) :]:
-                if isinstance(value, Cases | Term) or (isinstance(value, Pool) and spec.kind is InputKind.NUMBER):
-                    return binder.each_case(value, partial(accept, found))
-                found[spec.name] = as_argument(binder, spec, value, span=span)
-            return use(found | unrolled)
 
-        def accept(given: Given, case: Single) -> Value:
-            """One case of the next argument, which depends on a roll."""
-            spec, span, _ = pending[len(given)]
-            if isinstance(case, Pool) and spec.kind is InputKind.NUMBER:
-                case = binder.number(case, span)
-            is_told = bool(spec.one_of or (isinstance(called, Roll) and called.choices))
-            if isinstance(case, Term) and (is_told or not case.whole or self.splits(case)):
-                return binder.each_value(case, span, partial(accept, given))
-            return gather({**given, spec.name: as_argument(binder, spec, case, span=span)})
+class _Arguments(NamedTuple):
+    """The values that a call passes, which are taken in order. One that depends on a roll may split into cases."""
 
-        return gather({})
+    binder: Binder
+    pending: Sequence[tuple[Input, Span, Value]]
+    splits: Callable[[Term], bool]
+    use: Callable[[Given], Value]
+
+    def gather(self, given: Given, first: int) -> Value:
+        found = dict(given)
+        for place, (spec, span, value) in enumerate(self.pending[first:], first):
+            if isinstance(value, (Cases, Term)) or (isinstance(value, Pool) and spec.kind is InputKind.NUMBER):
+                return self.binder.each_case(value, partial(self._accept, found, place))
+            found[spec.name] = as_argument(self.binder, spec, value, span=span)
+        return self.use(found)
+
+    def _accept(self, given: Given, place: int, case: Single) -> Value:
+        spec, span, _ = self.pending[place]
+        if isinstance(case, Pool) and spec.kind is InputKind.NUMBER:
+            case = self.binder.number(case, span)
+        if isinstance(case, Term) and (spec.one_of or not case.whole or self.splits(case)):
+            return self.binder.each_value(case, span, partial(self._accept, given, place))
+        return self.gather({**given, spec.name: as_argument(self.binder, spec, case, span=span)}, place + 1)
+
+
+class _DiceInput:
+    """The meaning of an input that was given dice. They are rolled when it is first read."""
+
+    def __init__(self, binder: Binder, handful: Handful) -> None:
+        self.binder = binder
+        self.handful = handful
+
+    def __call__(self) -> Value:
+        return _as_value(self.binder, self.handful)
 
 
 def _as_value(binder: Binder, setting: Setting) -> Value:
@@ -184,18 +202,25 @@ def rolls_own_dice(own: OwnNames, node: Node) -> bool:
     return isinstance(node, Name) and node.name in own.dice
 
 
-def _dice_for_each_step(called: Mechanic, scope: Scope, arguments: Mapping[str, Node]) -> dict[str, Setting]:
+def _dice_as_given(spec: Input, scope: Scope, node: Node) -> Setting | None:
+    """The dice of an input that is passed on to one which takes dice. The callee rolls them, so the caller need not."""
+    if not isinstance(node, Name) or spec.kind is not InputKind.DICE:
+        return None
+    meaning = scope.named.get(node.name)
+    if not isinstance(meaning, _DiceInput) or meaning.handful.doubtful:
+        return None
+    scope.needed.add(node.name)
+    return read_argument(spec, meaning.handful, node.span)
+
+
+def _dice_for_each_step(called: Mechanic, name: str, scope: Scope, node: Node) -> Setting | None:
     """A chain rolls such an input itself, so the dice are passed on as they are written."""
-    if not isinstance(called, Chain):
-        return {}
-    found = {}
-    for name, node in arguments.items():
-        if not called.spec(name).may_be_rolled:
-            continue
-        written = (scope.definition(node.name) if isinstance(node, Name) else None) or node
-        if tree.has_dice(written) and not tree.names_in([written]):
-            found[name] = called.inputs[name].read(written.span.written)
-    return found
+    if not isinstance(called, Chain) or not called.spec(name).may_be_rolled:
+        return None
+    written = (scope.definition(node.name) if isinstance(node, Name) else None) or node
+    if tree.has_dice(written) and not tree.names_in([written]):
+        return called.inputs[name].read(written.span.written)
+    return None
 
 
 def function_arguments(function: OwnFunction, call: Call) -> dict[str, Node]:

@@ -67,7 +67,10 @@ def as_argument(binder: Binder, spec: Input, value: Value, *, span: Span) -> Set
         cause = f"this can be out of range for {spec.name}, which takes {spec.takes()}."
         binder.fail_if(branches.extreme([below, above], highest=True), lambda: ProbcalcError(cause, span))
         return value
-    setting = as_setting(value, span)
+    return read_argument(spec, value if isinstance(value, int) else as_setting(value, span), span)
+
+
+def read_argument(spec: Input, setting: Setting, span: Span) -> Setting:
     try:
         return spec.read(setting)
     except ProbcalcError as error:
