@@ -107,11 +107,11 @@ def _ways_out(actions: Actions, allowed: _Open, goals: Iterable[int] = ()) -> di
     for node, places in allowed.items():
         for at in places:
             action = actions[node][at]
-            limits.spend(_EDGE_COST * (1 + len(action.to.of)))
-            if action.ends or any(to not in allowed for to in action.to.of):
+            if action.ends or not action.to.of.keys() <= allowed.keys():
                 found.setdefault(node, at)
             for to in action.to.of:
                 users.setdefault(to, []).append((node, at))
+    limits.spend(_EDGE_COST * (len(allowed) + sum(map(len, users.values()))))
     found |= {node: allowed[node][0] for node in goals}
     reached = list(found)
     for to in reached:  # it grows as it is read, so the nearest nodes come first
@@ -193,23 +193,26 @@ def _solve_component(actions: Actions, allowed: _Open, values: dict[int, Fractio
             }
             for node, places in allowed.items()
         }
-        better = {
-            node: max(own, key=own.__getitem__) for node, own in worths.items() if max(own.values()) > values[node]
-        }
-        if not better:
+        # The first of the highest is taken, so a pick that is named first stays unless another is strictly better.
+        better = {node: max([picks[node], *own], key=own.__getitem__) for node, own in worths.items()}
+        if better == picks:
             return worths
-        picks |= better
+        picks = better
         if not _is_sure_to_leave(actions, picks):
             raise Unbounded
 
 
 def _solve_node(node: int, actions: Mapping[int, RewardedAction], values: dict[int, Fraction]) -> dict[int, Fraction]:
     """Its only cycles are actions that may lead back to itself."""
-    values[node] = Fraction(0)
-    elsewhere = {at: policy_evaluation.worth(action, values) for at, action in actions.items()}
     stays = {
         at: Fraction(action.to.of[node], action.to.total) for at, action in actions.items() if node in action.to.of
     }
+    if stays:
+        values[node] = Fraction(0)
+    elsewhere = {at: policy_evaluation.worth(action, values) for at, action in actions.items()}
+    if not stays:
+        values[node] = max(elsewhere.values())
+        return elsewhere
     if any(share == 1 and elsewhere[at] > 0 for at, share in stays.items()):
         raise Unbounded
     kept_up = {at: x / (1 - stays[at]) if at in stays else x for at, x in elsewhere.items() if stays.get(at) != 1}

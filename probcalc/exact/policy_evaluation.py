@@ -1,13 +1,15 @@
 """Policy evaluation: the value of each node under one policy, V = reward + the sum of p V' over its successors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import lcm
+from math import gcd
 from typing import NamedTuple
 
 from probcalc import limits
 from probcalc.exact import markov
 from probcalc.exact.weights import Weights
+
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 class RewardedAction(NamedTuple):
@@ -28,21 +30,25 @@ def worth(action: RewardedAction, values: Mapping[int, Fraction]) -> Fraction:
     """The reward of an action, and the mean value of its successors."""
     if action.ends:
         return action.reward
-    return _mean(action, [(weight, values[to]) for to, weight in action.to.of.items()])
+    return _mean([(weight, values[to]) for to, weight in action.to.of.items()], action.to.total, action.reward)
 
 
-def _mean(action: RewardedAction, parts: Iterable[tuple[int, Fraction]]) -> Fraction:
-    """Over one denominator, since putting each partial sum in its lowest terms would take most of the time."""
-    terms = [*parts, (action.to.total, action.reward)]
-    common = lcm(*{value.denominator for _, value in terms})
-    top = sum([weight * value.numerator * (common // value.denominator) for weight, value in terms])
-    return _charged(Fraction(top, common * action.to.total), 2 + len(terms) // 2)
+def _mean(parts: Sequence[tuple[int, Fraction]], total: int, plus: Fraction = _ZERO) -> Fraction:
+    """The weighted values out of the total, plus one more.
 
-
-def _charged(value: Fraction, operations: int) -> Fraction:
-    size = value.denominator.bit_length()
-    limits.spend_fractions(operations, size, size // 4)
-    return value
+    They are added over one denominator, since putting each partial sum in its lowest terms would take most of the time.
+    """
+    if len(parts) == 1 and parts[0][0] == total and not plus:
+        return parts[0][1]
+    top, common = plus.as_integer_ratio()
+    top *= total
+    for weight, value in parts:
+        numerator, denominator = value.as_integer_ratio()
+        shared = gcd(common, denominator)
+        top = top * (denominator // shared) + weight * numerator * (common // shared)
+        common *= denominator // shared
+    limits.spend_fractions(2 + len(parts) // 2, common.bit_length(), common.bit_length() // 4)
+    return Fraction(top, common * total)
 
 
 def values_under(policy: Mapping[int, RewardedAction], outside: Mapping[int, Fraction]) -> dict[int, Fraction]:
@@ -54,29 +60,36 @@ def values_under(policy: Mapping[int, RewardedAction], outside: Mapping[int, Fra
     constants: dict[int, Fraction] = {}
     shares: dict[int, dict[int, Fraction]] = {}
     for node in markov.post_order(sorted(policy), lambda node: filter(policy.__contains__, policy[node].to.of)):
-        successors = policy[node].to
-        known = [(weight, outside[to]) for to, weight in successors.of.items() if to not in policy]
-        known += [(weight, constants[to]) for to, weight in successors.of.items() if to in constants]
-        constant = _mean(policy[node], known)
-        own: dict[int, Fraction] = {}
+        successors, reward = policy[node]
+        known: list[tuple[int, Fraction]] = []
+        unknown: dict[int, list[tuple[int, Fraction]]] = {}
         for to, weight in successors.of.items():
-            if to in policy:
-                _add(own, shares.get(to, {to: Fraction(1)}), Fraction(weight, successors.total))
+            if to not in policy:
+                known.append((weight, outside[to]))
+            elif to not in constants:
+                unknown.setdefault(to, []).append((weight, _ONE))
+            else:
+                known.append((weight, constants[to]))
+                for other, share in shares[to].items():
+                    unknown.setdefault(other, []).append((weight, share))
+        constant = _mean(known, successors.total, reward)
+        own = {other: _mean(parts, successors.total) for other, parts in unknown.items()}
         while (done := next((other for other in own if other in constants), None)) is not None:
             share = own.pop(done)
-            constant += share * constants[done]
-            _add(own, shares[done], share)
+            constant = _plus_product(constant, share, constants[done])
+            for other, onward in shares[done].items():
+                own[other] = _plus_product(own.get(other, _ZERO), share, onward)
         if node in own:
             leaves = 1 - own.pop(node)
             constant, own = constant / leaves, {other: share / leaves for other, share in own.items()}
         constants[node], shares[node] = constant, own
     values: dict[int, Fraction] = {}
     for node in reversed(constants):
-        value = sum([share * values[other] for other, share in shares[node].items()], constants[node])
-        values[node] = _charged(value, 2 + 2 * len(shares[node]))
+        values[node] = constants[node]
+        for other, share in shares[node].items():
+            values[node] = _plus_product(values[node], share, values[other])
     return values
 
 
-def _add(shares: dict[int, Fraction], more: Mapping[int, Fraction], scale: Fraction) -> None:
-    for node, share in more.items():
-        shares[node] = _charged(shares[node] + scale * share if node in shares else scale * share, 2)
+def _plus_product(start: Fraction, share: Fraction, value: Fraction) -> Fraction:
+    return _mean([(share.numerator, value)], share.denominator, start)

@@ -11,9 +11,8 @@ from probcalc.exact import markov
 from probcalc.exact.weights import Number, Weights, mixture
 from probcalc.game.chains.moments import CHANCE, Layer, Measurement, Moments, ProductChain, Stop, Tracking
 from probcalc.game.chains.transitions import NO_REWARDS, ChainProcess, Rewards
-from probcalc.game.mdp.model import Model, Move
+from probcalc.game.mdp.model import Model, Move, by_moment
 from probcalc.game.mdp.policy import Picker, last_moves
-from probcalc.game.mdp.stages import Moment
 
 
 class MarkovChain(ABC):
@@ -152,28 +151,19 @@ class ExactChain(MarkovChain):
                 waiting += new
         self._explored = len(model.actions)
         nodes = [node for node in self._last_moves if node not in steps]
-        rewarded = with_rewards(
-            self.process, model, [move for node in nodes for move in self._last_moves[node].of], rewards
-        )
+        rewarded = self._with_rewards([move for node in nodes for move in self._last_moves[node].of], rewards)
         for node in nodes:
             parts = [(weight, rewarded[move]) for move, weight in self._last_moves[node].of.items()]
             steps[node] = parts[0][1] if len(parts) == 1 else mixture(parts).reduced()
         return steps
 
-
-def with_rewards(
-    process: ChainProcess, model: Model, moves: Sequence[Move], rewards: Rewards
-) -> dict[Move, Weights[tuple[int, Row]]]:
-    """For actions that complete a step, the joint distribution of the successor and of what is added to some totals."""
-    if not rewards.totals:
-        return {move: move.successors.map(lambda node: (node, ())) for move in moves}
-    by_moment: dict[Moment, list[tuple[Move, Row]]] = {}
-    for move in dict.fromkeys(moves):
-        assert move.finishes is not None, "only a whole step has rewards"
-        by_moment.setdefault(move.finishes[1], []).append((move, move.finishes[0]))
-    found = {}
-    for moment, own in by_moment.items():
-        each = process.transitions(moment, [state[: len(process.names)] for _, state in own], rewards)
-        for (move, state), transitions in zip(own, each, strict=True):
-            found[move] = transitions.renamed([(model.arrival(to, state), to.rewards) for to in transitions.of])
-    return found
+    def _with_rewards(self, moves: Sequence[Move], rewards: Rewards) -> dict[Move, Weights[tuple[int, Row]]]:
+        """For actions that complete a step, the joint distribution of the successor and of what some totals gain."""
+        if not rewards.totals:
+            return {move: move.successors.map(lambda node: (node, ())) for move in moves}
+        found = {}
+        for moment, own in by_moment(moves).items():
+            states = [state[: len(self.process.names)] for state in own.values()]
+            for (move, state), step in zip(own.items(), self.process.transitions(moment, states, rewards), strict=True):
+                found[move] = step.renamed([(self.model.arrival(to, state), to.rewards) for to in step.of])
+        return found

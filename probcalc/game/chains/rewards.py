@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from operator import mul
 
 from probcalc.engine.bind.binder import Binder, StillOpen
 from probcalc.engine.terms import graph, leaves
@@ -14,9 +13,8 @@ from probcalc.engine.terms.term import EVERYTHING, OPEN, Operand, Term, sources_
 from probcalc.errors import ProbcalcError
 from probcalc.exact.weights import Number
 from probcalc.game.chains.endings import Ending, EndPart, EndRead
-from probcalc.game.chains.markov_chain import with_rewards
-from probcalc.game.chains.transitions import ChainProcess, Rewards
-from probcalc.game.mdp.model import Model, Move
+from probcalc.game.chains.transitions import ChainProcess
+from probcalc.game.mdp.model import Model, Move, by_moment
 from probcalc.game.mdp.visibility import reached
 from probcalc.game.model.subjects import STEPS, Chain
 from probcalc.game.rolls.with_choices import exact_mean
@@ -64,13 +62,14 @@ class Objective:
 
     def rewards(self, model: Model) -> dict[Move, Fraction]:
         """The mean of what each action that completes a step adds to the aim."""
-        moves = [move for own in model.actions[1:] for move in own if move.finishes]
-        found = dict.fromkeys(moves, Fraction(self.of_step))
-        if rates := list(self.of_totals.values()):
-            for move, step in with_rewards(self.process, model, moves, Rewards(tuple(self.of_totals))).items():
-                found[move] += (
-                    Fraction(sum([w * sum(map(mul, rates, gains)) for (_, gains), w in step.of.items()])) / step.total
-                )
+        found: dict[Move, Fraction] = {}
+        for moment, own in by_moment(move for actions in model.actions[1:] for move in actions).items():
+            if self.of_totals:
+                states = [state[: len(self.process.names)] for state in own.values()]
+                gains = self.process.mean_gains(moment, states, self.of_totals)
+                found |= {move: gain + self.of_step for move, gain in zip(own, gains, strict=True)}
+            else:
+                found |= dict.fromkeys(own, Fraction(self.of_step))
         return found
 
     def worth(self, end: object, state: Row) -> Fraction:

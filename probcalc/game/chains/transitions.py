@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from operator import mul
 from typing import NamedTuple
 
 from probcalc import limits, usage
@@ -80,6 +81,16 @@ class ChainProcess:
         for state, rows in zip(new, found, strict=True):
             known[state] = self._as_transitions(rows) if rows else self._of_one_state(moment, state, rewards)
         return [known[state] for state in states]
+
+    def mean_gains(self, moment: Moment, states: Sequence[Row], rates: Mapping[str, Number]) -> list[Fraction]:
+        """For each state, the mean of what the rest of a step adds to some totals, each of which has a rate."""
+        rewards, size = Rewards(tuple(rates)), len(self.names)
+        means = []
+        for state, rows in zip(states, self.rule(moment, rewards.totals).at(states), strict=True):
+            rows = rows or self.transitions(moment, [state], rewards)[0].map(lambda to: to.state + to.rewards)
+            gained = sum([weight * sum(map(mul, rates.values(), row[size:])) for row, weight in rows.of.items()])
+            means.append(Fraction(gained, rows.total))
+        return means
 
     def rule(self, moment: Moment, totals: tuple[str, ...]) -> OpenRule:
         """The rest of a step from this moment, for any state."""
@@ -169,8 +180,8 @@ class ChainProcess:
             self.arrivals[state] = Transition(state, self._first_end(tests))
 
     def _as_transitions(self, rows: Weights[Row]) -> Weights[Transition]:
-        size = len(self.names)
-        found = [self.arrivals.get(row) or self.arrivals[row[:size]]._replace(rewards=row[size:]) for row in rows.of]
+        size, known = len(self.names), self.arrivals
+        found = [known.get(row) or Transition(row[:size], known[row[:size]].end, row[size:]) for row in rows.of]
         return Weights(dict(zip(found, rows.of.values(), strict=True)), rows.total).reduced()
 
     def _of_one_state(self, moment: Moment, state: Row, rewards: Rewards) -> Weights[Transition]:

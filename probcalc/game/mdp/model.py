@@ -158,13 +158,13 @@ class Model:
         return self._arrivals[self._clock_after(before)][Transition(transition.state, transition.end)]
 
     def _check_looks(self, within: int | None) -> None:
-        """What counts down from its start mostly comes to each value on the way, whatever the other names are at."""
+        """What counts down from its start mostly comes to each value, with at least half of the other names' values."""
         if self._held_to is None or self.size < _FIRST_LOOK:
             return
         most, trusts_looks = self._held_to
         nodes = len(self.nodes)
         if trusts_looks and within is None:
-            nodes = max(nodes, prod([int(max(values)) for values in self._values if len(values) > 1]))
+            nodes = max(nodes, prod([int(max(values)) for values in self._values if len(values) > 1]) // 2)
         if nodes * (NODE_SIZE + self.transitions // len(self.actions)) > most:
             raise LooksLarge
 
@@ -271,6 +271,16 @@ class Model:
             f"{len(values[widest]):,} so far. Limit it with min(...), or {limits.raise_the_budget()}."
         )
         return limits.past("situations in which a player chooses", limits.scaled(limits.POINTS), advice)
+
+
+def by_moment(moves: Iterable[Move]) -> dict[Moment, dict[Move, Row]]:
+    """Those of the actions that complete a step, each with its state, by the moment from which it does."""
+    found: dict[Moment, dict[Move, Row]] = {}
+    for move in moves:
+        if move.finishes:
+            state, moment = move.finishes
+            found.setdefault(moment, {})[move] = state
+    return found
 
 
 def check_steps(steps: int | None) -> None:
