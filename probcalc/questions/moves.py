@@ -56,8 +56,11 @@ class Search:
         """Try a typical case, those to which a failed proof points, and the plainest value of each input."""
         more = () if self._is_chain else range(-_REACH, _REACH + 1)
         self._values = {x.name: x.worth_trying([*edges, *more]) for x, edges in self.prover.read_by(list(self.moves))}
+        self._try_all([self._typical], _NEAR_WORK)
+        if not self.unmoved:
+            return
         leads = [lead for result in self.moves for lead in self.prover.leads(result)]
-        cases = [*({**self._typical, **lead} for lead in [{}, *leads]), *self._around(self._typical, most=1)]
+        cases = [*({**self._typical, **lead} for lead in leads), *self._around(self._typical, most=1)]
         self._try_all(takewhile(lambda _: self.unmoved, cases), _NEAR_WORK)
 
     def look_far(self) -> None:
