@@ -13,19 +13,18 @@ from probcalc.language.pasted import canonical
 from probcalc.language.scanner import NAME, RESERVED, is_name
 from probcalc.language.tree import Node
 from probcalc.phrases import one_line, quoted, suggestion
-from probcalc.records import record
 
 KeyPath = tuple[str, ...]
 _LONGEST_PATH = 120
 
 
-@record(eq=False)
 class Entry:
-    value: object
-    """None if the key is not there, since TOML has no such value."""
-    path: KeyPath
-    files: Mapping[KeyPath, str]
-    """The file that set each key and all under it. A variant is several files merged."""
+    def __init__(self, value: object, path: KeyPath, files: Mapping[KeyPath, str]) -> None:
+        self.value = value
+        """None if the key is not there, since TOML has no such value."""
+        self.path = path
+        self.files = files
+        """The file that set each key and all under it. A variant is several files merged."""
 
     @property
     def given(self) -> bool:
@@ -76,11 +75,11 @@ class Entry:
         return self
 
     def table(self) -> Mapping[str, object]:
-        if not self.given:
-            return {}
-        if not isinstance(self.value, dict):
+        if isinstance(self.value, dict):
+            return self.value
+        if self.given:
             raise self.error(f"expected a table, as in {self.path[-1]} = {{ name = ... }}.")
-        return self.value
+        return {}
 
     def in_full(self, short: str) -> "Entry":
         """This entry as a table, in which a plain value stands for the key `short`."""
@@ -200,7 +199,7 @@ class Key(Generic[T]):
     def __get__(self, keys: "Keys | None", _: type) -> Self | T:
         if keys is None:
             return self
-        value = vars(keys)[self.attribute] = self.read(keys.at(self))
+        value = vars(keys)[self.attribute] = self.read(keys.entry.at(self.name))
         return value
 
 

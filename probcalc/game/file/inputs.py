@@ -22,7 +22,7 @@ def read_rule(name: str, keys: RuleKeys) -> Input:
 
 def read_input(name: str, keys: InputKeys, mechanics: Mapping[str, MechanicKeys]) -> Input:
     """Build an input. Whatever its keys leave out is taken from the input that it is `like`."""
-    seen = set()
+    declared, seen = keys, set()
     while like := keys.like.lower():
         roll, _, other = like.partition(".")
         exists = roll in mechanics and other in mechanics[roll].takes
@@ -32,9 +32,15 @@ def read_input(name: str, keys: InputKeys, mechanics: Mapping[str, MechanicKeys]
             raise keys.at(InputKeys.like).error(f"there is no input {quoted(like)} to be like.", advice)
         seen.add(like)
         own = {key: value for key, value in keys.entry.table().items() if key != InputKeys.like.name}
-        keys = InputKeys(keys.entry.holding({**kept_under(mechanics[roll].takes[other].entry.table(), own), **own}))
-    spec = replace(_built(name, keys), is_extra=keys.extra.value is True, is_bare=keys.bare, called=keys.called)
-    return _with_also(spec, keys) if keys.also else spec
+        base = mechanics[roll].takes[other]
+        if base.built and not own:
+            return replace(base.built, name=name)
+        keys = InputKeys(keys.entry.holding({**kept_under(base.entry.table(), own), **own}))
+    spec = _built(name, keys)
+    if keys.extra.value is True or keys.bare or keys.called:
+        spec = replace(spec, is_extra=keys.extra.value is True, is_bare=keys.bare, called=keys.called)
+    declared.built = _with_also(spec, keys) if keys.also else spec
+    return declared.built
 
 
 def kept_under(base: Mapping[str, object], own: Mapping[str, object]) -> dict[str, object]:
@@ -56,8 +62,9 @@ def _built(name: str, keys: RuleKeys) -> Input:
         with keys.at(RuleKeys.one_of).blamed():
             listed = [*keys.one_of, *(keys.also if isinstance(keys, InputKeys) else ())]
             spec = replace(spec, one_of={spec.read(value): meaning for value, meaning in listed})
-    with keys.at(RuleKeys.short).blamed():
-        spec = replace(spec, short={spec.read(value): words for value, words in keys.short})
+    if keys.short:
+        with keys.at(RuleKeys.short).blamed():
+            spec = replace(spec, short={spec.read(value): words for value, words in keys.short})
     default = None
     if keys.default.given:
         with keys.default.blamed():
@@ -68,22 +75,28 @@ def _built(name: str, keys: RuleKeys) -> Input:
 def _without_values(name: str, keys: RuleKeys) -> Input:
     listed = [value for value, _ in keys.one_of]
     sample = keys.default.value if keys.default.given else next(iter(listed), 0)
-    spec = Input(
-        name, names=dict(keys.names), signed=keys.signed, about=keys.about, better=keys.better, assumed=keys.assumed
+    spec = partial(
+        Input,
+        name,
+        names=dict(keys.names),
+        signed=keys.signed,
+        about=keys.about,
+        better=keys.better,
+        assumed=keys.assumed,
     )
     if isinstance(sample, bool):
-        return replace(spec, names=YES_NO, least=YES_NO["false"], most=YES_NO["true"])
+        return spec(names=YES_NO, least=YES_NO["false"], most=YES_NO["true"])
     if isinstance(keys, InputKeys) and keys.rolled:
         if listed:
             raise keys.entry.error("an input that may be rolled cannot have a one_of.", "Use min and max.")
-        return replace(spec, least=keys.least, most=keys.most, may_be_rolled=True)
-    kind = InputKind.NUMBER if spec.names else _kind(sample, listed)
+        return spec(least=keys.least, most=keys.most, may_be_rolled=True)
+    kind = InputKind.NUMBER if keys.names else _kind(sample, listed)
     if kind is InputKind.WORD and not listed:
         raise keys.default.error("expected a whole number, dice, or a word with the others listed in one_of.")
     if kind is not InputKind.NUMBER and (keys.least, keys.most) != (None, None):
         raise keys.entry.error("min and max are for numbers.", "List the values allowed in one_of.")
     could_be_rolled = isinstance(keys, InputKeys) and not listed
-    return replace(spec, kind=kind, least=keys.least, most=keys.most, could_be_rolled=could_be_rolled)
+    return spec(kind=kind, least=keys.least, most=keys.most, could_be_rolled=could_be_rolled)
 
 
 def _kind(sample: object, listed: Sequence[object]) -> InputKind:

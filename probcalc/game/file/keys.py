@@ -6,7 +6,7 @@ module beside this one that builds the same part of a game.
 
 from probcalc import limits
 from probcalc.game.file.entries import Entry, Key, Keys, each, member_of, named, needed, optional, unread
-from probcalc.game.model.inputs import Direction, whole_number
+from probcalc.game.model.inputs import Direction, Input, whole_number
 from probcalc.game.model.layout import Cumulative, Figures, Footnote, PictureKind
 from probcalc.phrases import one_line
 
@@ -74,6 +74,8 @@ class InputKeys(RuleKeys):
     also = Key(_values_and_meanings)
     bare = Key(Entry.flag)
     called = Key(Entry.words)
+    built: Input | None = None
+    """The input, once these keys have been read. One that is just like it then needs no reading of its own."""
 
 
 class AssumptionKeys(Keys):
