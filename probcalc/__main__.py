@@ -1,5 +1,13 @@
-"""`python -m probcalc`"""
+"""The start of the program, as `probcalc` or as `python -m probcalc`."""
 
-from probcalc.cli import main
+import gc
+from importlib import import_module
 
-main()
+
+def main() -> None:
+    gc.disable()  # until the command is loaded, since all that is imported lives to the end
+    import_module("probcalc.cli").main()
+
+
+if __name__ == "__main__":
+    main()

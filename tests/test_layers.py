@@ -14,7 +14,7 @@ from probcalc.game.file import shipped
 ROOT = Path(__file__).parent.parent
 LAYERS = {
     "probcalc": "__main__ cli api web manuscript options render questions answers game anydice_programs "
-    "engine language bounded exact files limits errors usage phrases records lazy",
+    "engine language bounded exact files limits errors usage phrases records runtime lazy",
     "probcalc.game": "fights characters file comparing asking measuring random_numbers chains rolls mdp model",
     "probcalc.engine": "symbolic bind solve terms",
     "probcalc.render": "pages formats figures page screen",

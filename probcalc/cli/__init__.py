@@ -127,8 +127,7 @@ def _stop(number: int, _: FrameType | None) -> None:
 
 
 def _load_unswept(name: str) -> None:
-    """What is imported lives to the end. Sweeping it as it loads, and at exit, is a fifth of a simple question."""
-    gc.disable()
+    """Load a command, and only then let garbage be swept. Sweeping the imports is a fifth of a simple question."""
     loaded(name if name in listed.COMMANDS else listed.USUAL)
     gc.freeze()
     gc.enable()

@@ -10,6 +10,7 @@ __getattr__ = lazy.modules(
     "characters",
     "check",
     "diff",
+    "distributions",
     "formula",
     "games",
     "overview",

@@ -43,8 +43,7 @@ from probcalc.game.rolls.settings import as_label
 from probcalc.language import tree
 from probcalc.language.tree import Name
 from probcalc.phrases import joined, quoted
-from probcalc.questions import outlines, zero_by_default
-from probcalc.questions.distributions import TermDistribution
+from probcalc.questions import distributions, outlines, zero_by_default
 
 _ROW_COST = 70
 
@@ -247,7 +246,7 @@ class Asker:
         (name,) = terms.of
         remake = partial(_coded_anew, self.game, subject, case, query)
         terms.number(name).check()
-        coded = TermDistribution(terms.number(name), remake)
+        coded = distributions.TermDistribution(terms.number(name), remake)
         return WordDistribution(coded, {word: dice.code_of(word) for word in terms.words}) if terms.words else coded
 
 
@@ -271,7 +270,8 @@ def _is_about_steps(chain: Chain, query: Query, name: str) -> bool:
 
 def _coded_anew(game: Game, subject: Subject, case: Case, query: Query) -> Distribution:
     terms = Asker(game).terms(subject, case, query)
-    return TermDistribution(terms.number(next(iter(terms.of))), partial(_coded_anew, game, subject, case, query))
+    remake = partial(_coded_anew, game, subject, case, query)
+    return distributions.TermDistribution(terms.number(next(iter(terms.of))), remake)
 
 
 def _labels(mechanic: Mechanic, scope: Scope, names: Sequence[str]) -> dict[str, Setting]:

@@ -1,5 +1,7 @@
 """`odds`: the chances of a game's roll or chain, or of expressions."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction

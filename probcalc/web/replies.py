@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from probcalc import files, limits, usage
+from probcalc import files, limits, runtime, usage
 from probcalc.errors import ProbcalcError
 from probcalc.exact.estimate import insisting
 from probcalc.game.file import loading, sources
@@ -39,7 +39,7 @@ def reply(request: str, report: Callable[[float], object]) -> str:
         try:
             asked = Request.read(request)
             with sources.holding(asked.files), loading.remembering(), usage.through(door := typed.door(asked.lines)):
-                return json.dumps(_answered(asked))
+                return json.dumps(runtime.run(lambda: _answered(asked)))
         except ProbcalcError as error:
             return json.dumps({"error": faults.data(error, asked, door)})
 

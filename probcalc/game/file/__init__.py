@@ -2,4 +2,4 @@
 
 from probcalc import lazy
 
-__getattr__ = lazy.modules(__name__, "random_tables", "variants")
+__getattr__ = lazy.modules(__name__, "fights", "random_tables", "variants")

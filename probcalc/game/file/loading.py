@@ -12,9 +12,8 @@ from typing import NamedTuple
 from probcalc import files, limits, usage
 from probcalc.engine.bind.vetting import unless_trapped
 from probcalc.errors import ProbcalcError
-from probcalc.game.file import checking, entries, prose, shipped, sources, variants
+from probcalc.game.file import checking, entries, fights, prose, shipped, sources, variants
 from probcalc.game.file.entries import Entry
-from probcalc.game.file.fights import read_fights
 from probcalc.game.file.inputs import read_rule
 from probcalc.game.file.keys import FORMAT, GameKeys
 from probcalc.game.file.rolls import RollReader, requirements
@@ -220,7 +219,7 @@ def _built(keys: GameKeys, path: Path, origin: str) -> Game:
     reader = RollReader(keys, {rule: read_rule(rule, declared) for rule, declared in keys.rules.items()})
     table_of = partial(read_table, reader=reader, footnote=keys.footnote)
     chart_of = partial(read_chart, reader=reader, footnote=keys.footnote)
-    fights = read_fights(keys.fights, reader) if keys.fights else None
+    fight_rules = fights.read_fights(keys.fights, reader) if keys.fights else None
     game = Game(
         name,
         reference=str(path),
@@ -232,8 +231,8 @@ def _built(keys: GameKeys, path: Path, origin: str) -> Game:
         tables={key: unless_trapped(partial(table_of, key, table)) for key, table in keys.tables.items()},
         charts={key: unless_trapped(partial(chart_of, key, chart)) for key, chart in keys.charts.items()},
         claims={key: unless_trapped(partial(read_claim, key, claim, reader)) for key, claim in keys.claims.items()},
-        sheet=read_sheet_rules(keys.sheet, reader, fights) if keys.sheet else None,
-        fights=fights,
+        sheet=read_sheet_rules(keys.sheet, reader, fight_rules) if keys.sheet else None,
+        fights=fight_rules,
         requires=requirements(keys.requires),
         written=keys.entry.table(),
         sentences=prose.read_sentences(keys.entry, reader.rules),

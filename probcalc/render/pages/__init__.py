@@ -7,7 +7,9 @@ from probcalc.answers import Answer
 from probcalc.errors import ProbcalcError
 from probcalc.render.page import Document, presented
 
-__getattr__ = lazy.modules(__name__, "charts", "distributions", "footnotes", "overview", "random_tables", "values")
+__getattr__ = lazy.modules(
+    __name__, "charts", "distributions", "footnotes", "headings", "overview", "random_tables", "values"
+)
 
 
 def document_of(answer: Answer) -> Document:
