@@ -46,6 +46,11 @@ class Series:
     def span(self) -> int:
         return max(self.top) - sum(map(max, self.bottom))
 
+    @property
+    def lowest_weight(self) -> int:
+        """The weight of the lowest value, before any division by the endless factor."""
+        return self.top[0] // prod(factor[0] for factor in (self.bottom[:-1] if self.endless else self.bottom))
+
 
 Groups = list[tuple[Series, int]]
 """Dice, each with how many there are of it."""
@@ -247,9 +252,8 @@ def _factors(groups: Groups) -> list[tuple[Polynomial, int]]:
 
 def _by_recurrence(groups: Groups, length: int) -> list[int]:
     """The weights of the lowest `length` totals, or of all if there are fewer."""
-    first = _scale(groups, length) * prod(die.top[0] ** count for die, count in groups)
-    divisor = prod(factor[0] ** count for die, count in groups for factor in die.bottom)
-    limits.spend_quotients(1, first.bit_length() - divisor.bit_length(), divisor.bit_length())
+    # What `_scale` gives for each endless die cancels that die's last factor, which leaves the scale of no dice.
+    first = _scale([(die, 0) for die, _ in groups], length) * prod(die.lowest_weight**count for die, count in groups)
     size = _bits_of_total(groups, length)
     whole = _number_of_totals(groups)
     needed = length
@@ -257,7 +261,7 @@ def _by_recurrence(groups: Groups, length: int) -> list[int]:
         needed = length = min(length, whole)
         if all(die.symmetric for die, _ in groups):
             needed = min(length, (whole + 1) // 2)
-    weights = _recur(_factors(groups), first // divisor, needed, size=size)
+    weights = _recur(_factors(groups), first, needed, size=size)
     if whole is not None and needed < length:
         weights += reversed(weights[whole - length : whole - needed])
     return weights
@@ -273,8 +277,7 @@ def _recur(factors: list[tuple[Polynomial, int]], first: int, length: int, *, si
     shifts = [j for j in {*d, *(exponent + 1 for exponent in n)} if 0 < j < length]
     terms = [(-j, n.get(j - 1, 0) + j * d.get(j, 0), d.get(j, 0)) for j in shifts]
     lead, scale_bits = d[0], poly.bits(d) + length.bit_length()
-    limits.spend_steps(length * len(terms), size * 3 // 4, scale_bits)
-    limits.spend_quotients(length, size * 3 // 4, (lead * length).bit_length())
+    limits.spend_steps(length * (len(terms) + 1), size * 3 // 4, scale_bits)
     padding = max(shifts, default=0)
     out = [0] * padding + [first]
     for i in range(1, length):

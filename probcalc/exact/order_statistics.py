@@ -13,6 +13,9 @@ from probcalc.records import record
 Dice = Sequence[tuple[Weights[Number], int]]
 """Independent dice: each distribution, with how many dice have it."""
 
+_STEPS_FOR_A_TERM = 4
+"""What it costs to find one binomial term from the one before."""
+
 
 def best(dice: Sequence[tuple[Weights[N], int]], *, highest: bool) -> Weights[N]:
     """The highest (or lowest) die. No die exceeds v with weight the product of F(v)^n: linear cost."""
@@ -21,10 +24,10 @@ def best(dice: Sequence[tuple[Weights[N], int]], *, highest: bool) -> Weights[N]
     spend_on_ordering(values, passes=len(dice))
     reached, size = [1] * len(values), 0
     for die, count in dice:
-        limits.spend_products(len(values), size, count * die.bits)
-        if count > 1:
-            limits.spend_products(len(values), count * die.bits // 2, count * die.bits // 2)
-        size += count * die.bits
+        own = count * die.bits
+        for_the_power = own // 8 if count > 1 else 0
+        limits.spend_products(len(values), size + for_the_power, own)
+        size += own
         below = accumulate([die.of.get(value, 0) for value in values])
         reached = [weight * factor**count for weight, factor in zip(reached, below, strict=True)]
     steps = zip(values, reached, [0, *reached], strict=False)
@@ -92,7 +95,7 @@ def _add_run(out: list[int], run: _Run, *, above: int, keep: int) -> None:
 def _runs(weights: poly.Polynomial, *, count: int, keep: int, length: int) -> Iterator[_Run]:
     """Each run of a die's faces. This charges for the products that they will take, before any is done."""
     steps = poly.times(poly.ONE_LESS_X, weights)
-    size = count * sum(weights.values()).bit_length()
+    bits = sum(weights.values()).bit_length()
     below = held = 0
     for (weight, _), run in groupby(enumerate(sorted(weights)), lambda at: (weights[at[1]], at[1] - at[0])):
         values = [value for _, value in run]
@@ -106,10 +109,8 @@ def _runs(weights: poly.Polynomial, *, count: int, keep: int, length: int) -> It
         scale_bits = keep * max(weight.bit_length(), poly.bits(powers[-1]) // keep) // 2
         held += sum(map(len, powers))
         limits.reserve(held, scale_bits)
-        limits.spend(len(steps) // 8 + terms // 2 + keep**2 // 2 + len(faces) * (3 + keep))
-        limits.spend_products(len(faces) * terms, size * 2 // 5, scale_bits)
-        limits.spend_products(len(faces) * (keep + 2), size // 2, min(size // 2, count))
-        limits.spend_products(len(faces), size // 2, size // 2)
+        limits.spend_steps(len(faces) * terms, count * bits // 3, scale_bits)
+        limits.spend_steps(len(faces) * (keep + 2 + bits // 4), count * bits // 2, count)  # the ties
         ties = [_ties(weight, below + weight * place, count=count, keep=keep) for place in range(len(faces))]
         below += weight * len(faces)
         yield _Run(faces=faces, weight=weight, powers=powers, ties=ties)
@@ -164,10 +165,9 @@ def kept_above(dice: Dice, keep: int, values: Sequence[Number]) -> tuple[list[in
     spend_on_ordering(values, passes=len(dice))
     size = 0
     for die, count in dice:
-        terms = min(count + 1, keep)
+        steps = min(count + 1, keep) * (keep if size else _STEPS_FOR_A_TERM)
         limits.spend_products(len(values), count * die.bits // 2, count * die.bits // 2)
-        limits.spend_quotients(2 * len(values) * terms, count * die.bits, die.bits)
-        limits.spend_steps(len(values) * terms * (keep if size else 1), size, count * die.bits)
+        limits.spend_steps(len(values) * steps, max(size, die.bits), count * die.bits)
         size += count * die.bits
     below = [accumulate([die.of.get(value, 0) for value in values]) for die, _ in dice]
     out = []
@@ -203,5 +203,4 @@ def kept_mean(dice: Dice, keep: int) -> Fraction:
     values = sorted({value for die, _ in dice for value in die.of})
     above, total = kept_above(dice, keep, values)
     steps = zip(values, values[1:], above, strict=False)
-    limits.spend_fractions(1, total.bit_length(), total.bit_length())
     return keep * values[0] + Fraction(sum((after - value) * kept for value, after, kept in steps), total)

@@ -20,7 +20,6 @@ _FEW_TERMS = 8
 
 def plus(left: Polynomial, right: Polynomial, scale: int = 1) -> Polynomial:
     """left + scale * right"""
-    limits.spend_products(len(left) + 3 * len(right), bits(right), scale.bit_length())
     out = dict(left)
     for exponent, coefficient in right.items():
         out[exponent] = out.get(exponent, 0) + scale * coefficient
@@ -59,9 +58,7 @@ def _summed(steps: Polynomial) -> Polynomial:
     edges = sorted(steps)
     levels = accumulate([steps[edge] for edge in edges])
     runs = [(start, stop, level) for (start, stop), level in zip(pairwise(edges), levels, strict=False) if level]
-    terms = sum([stop - start for start, stop, _ in runs])
-    limits.spend(2 * len(edges) + terms // 5)
-    limits.reserve(terms, 0)
+    limits.reserve(sum([stop - start for start, stop, _ in runs]), 0)
     return {exponent: level for start, stop, level in runs for exponent in range(start, stop)}
 
 
@@ -119,14 +116,11 @@ def divide(weights: list[int], by: Polynomial) -> list[int]:
     """The series weights / by, whose coefficients must be whole: q[i] = (w[i] - sum b[j] q[i-j]) / b[0]."""
     if steps := steps_of_runs(by):
         return divide(multiply(weights, ONE_LESS_X, len(weights)), steps)
-    size = _bits_of_largest(weights)
     if by == ONE_LESS_X:
-        limits.spend_products(len(weights), size // 2)
         return list(accumulate(weights))
     first = by[0]
     rest = [(shift, -coefficient) for shift, coefficient in by.items() if 0 < shift < len(weights)]
-    limits.spend_steps(len(weights) * len(rest), size // 2, bits(by))
-    limits.spend_quotients(len(weights), size // 2, first.bit_length())
+    limits.spend_steps(len(weights) * (len(rest) + 2), _bits_of_largest(weights) // 2, bits(by))
     padding = max([shift for shift, _ in rest], default=0)
     out = [0] * padding
     for weight in weights:

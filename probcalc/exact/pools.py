@@ -22,7 +22,6 @@ _FEW_DICE = 40
 
 
 def _span(die: Weights[int]) -> int:
-    limits.spend(len(die.of) // 20)
     return max(die.of) - min(die.of)
 
 
@@ -174,5 +173,4 @@ def _binomials(count: int, weight: int) -> Iterator[int]:
 def _spend_on_rolls(weights: Sequence[int], count: int, *, length: int) -> None:
     rolls, bits = _count_rolls(len(weights), count), count * sum(weights).bit_length()
     limits.reserve(max(2 * rolls, count), bits + 64 * length)
-    limits.spend(rolls * (8 + length) // 16 + 2 * len(weights) + count)
-    limits.spend_products(2 * rolls, bits // 2, bits // 2)
+    limits.spend_steps(2 * rolls, bits // 2, bits // 2)

@@ -104,8 +104,6 @@ def tail_of_extremes(tails: Sequence[Tail]) -> Tail:
 def endless_sum(terms: Sequence[int], denominator: Polynomial) -> Fraction:
     """A(1), for a series A whose product with the denominator has no more terms than are given."""
     partial = list(accumulate(terms))
-    limits.spend_steps(2 * len(terms), partial[-1].bit_length(), poly.bits(denominator))
-    limits.spend_fractions(2, partial[-1].bit_length(), partial[-1].bit_length())
     top = sum(scale * partial[-1 - shift] for shift, scale in denominator.items() if shift < len(partial))
     return Fraction(top, sum(denominator.values()))
 
@@ -164,12 +162,9 @@ def _split(m: Polynomial, q: Polynomial, r: Polynomial, *, total: int) -> tuple[
     def from_sympy(terms: _Ring) -> _Rational:
         return {exponent: Fraction(int(c.numerator), int(c.denominator)) for (exponent,), c in terms.items()}
 
-    # Euclid's algorithm takes a step for each pair of terms, on numbers that grow to the size of the resultant.
-    size = max(q) * poly.bits(r) + max(r) * poly.bits(q)
-    limits.spend_fractions(2 * max(q) * max(r), size // 2, size // 2)
-    terms = max(m) + max(q) + max(r)
-    size += total.bit_length() + terms * poly.bits(r) // max(r)
-    limits.spend(terms**2 // 8)
+    # Each division takes a step for each pair of terms, on numbers that grow past the size of the resultant.
+    terms, resultant = max(m) + max(q) + max(r), max(q) * poly.bits(r) + max(r) * poly.bits(q)
+    size = resultant + total.bit_length() + terms * poly.bits(r) // max(r)
     limits.spend_fractions(2 * terms * (max(r) + len(q)), size // 2, size // 2)
     top, first, second = to_sympy(m) / total, to_sympy(q), to_sympy(r)
     v = top % second * first.gcdex(second)[0] % second

@@ -33,9 +33,9 @@ _MOST_BITS = 60_000
 _HIGHEST_ROOT = 4
 """Past quadratics, only pure roots up to this degree are simple enough to print."""
 
-_TERM_COST = 40
+_PAIRS_OF_BITS_FOR_A_UNIT = 4_500
 _SYMPY_CALL_COST = 4_000
-_RATIONAL_COST, _RADICAL_COST = 100, 1_000
+_RADICAL_COST = 1_000
 """Of one power of a root, in sympy."""
 
 
@@ -101,12 +101,9 @@ class Exponentials:
         against = [(r / ratio, k - power, -c / lead) for (r, k), c in self.terms.items() if c * lead < 0]
 
         def settled(n: int) -> bool:
-            for r, _, c in against:
-                size = _bits(c) + n * _bits(r)
-                limits.spend_fractions(3, size, size)
             if any(k > 0 and r * Fraction(n + 1, n) ** k > 1 for r, k, _ in against):
                 return False
-            return sum(c * Fraction(n) ** k * r**n for r, k, c in against) < 1
+            return sum(Wave(r, [[c]]).at(n) * Fraction(n) ** k for r, k, c in against) < 1
 
         return 1 if lead > 0 else -1, _first_that_holds(settled)
 
@@ -160,13 +157,17 @@ class ClosedForm:
         swings = any(ratio.is_Rational and ratio < 0 for ratio, _ in self.parts)
         return lcm(2 if swings else 1, *(wave.period for wave in self.waves))
 
+    def _rational_waves(self) -> list[Wave]:
+        """The waves, and each part that has no radical as a wave of period 1."""
+        plain = [Wave(_fraction(r), [list(map(_fraction, scales))]) for r, scales in self.parts if r.is_Rational]
+        return [*plain, *self.waves]
+
     def exponentials(self, period: int = 1, remainder: int = 0) -> Exponentials:
         """The values at `period` k + `remainder`, as a sequence in k."""
         if not all(ratio.is_Rational for ratio, _ in self.parts):
             raise NoClosedForm("its formula needs numbers that are not fractions")
-        plain = [Wave(_fraction(ratio), [list(map(_fraction, scales))]) for ratio, scales in self.parts]
         line, total = Exponentials.line(period, remainder), Exponentials({})
-        for wave in (*plain, *self.waves):
+        for wave in self._rational_waves():
             ratio, scale = wave.ratio ** (period // wave.period), wave.ratio ** (remainder // wave.period)
             part = Exponentials({})
             for c in reversed(wave.polynomials[remainder % wave.period]):
@@ -183,13 +184,13 @@ class ClosedForm:
         return sympy.Add(*terms)
 
     def at(self, n: int) -> Fraction | None:
-
-        total = sympy.Integer(0)
-        for ratio, scales in self.parts:
-            _spend_on_powers(len(scales), ratio, abs(n))
-            total += sum(scale * n**power for power, scale in enumerate(scales)) * ratio**n
-        value = total if total.is_Rational else sympy.expand(total)
-        return _fraction(value) + sum(wave.at(n) for wave in self.waves) if value.is_Rational else None
+        radicals = [
+            (sum(scale * n**power for power, scale in enumerate(scales)), ratio, n)
+            for ratio, scales in self.parts
+            if not ratio.is_Rational
+        ]
+        value = _expanded(radicals)
+        return _fraction(value) + sum(wave.at(n) for wave in self._rational_waves()) if value.is_Rational else None
 
     def limit(self) -> Fraction | float | None:
         """What the values tend to: a number, an infinity, or None if they swing for ever."""
@@ -218,14 +219,11 @@ def _bits(number: Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
-def _spend_on_powers(count: int, root: Algebraic, exponent: int) -> None:
-    """A power of a sum with a radical in it is multiplied out by the binomial theorem."""
-    if root.is_Rational:
-        size = exponent * _bits(_fraction(root))
-        limits.spend(count * _RATIONAL_COST)
-        limits.spend_fractions(3 * count, size, size)
-    else:
-        limits.spend(count * _RADICAL_COST * (1 + exponent // 4))
+def _expanded(powers: Sequence[tuple[Algebraic, Algebraic, int]]) -> Algebraic:
+    """The sum of c r^n for each (c, r, n). A power of a sum with a radical in it takes the binomial theorem."""
+    limits.spend(_RADICAL_COST * sum(1 + abs(n) // 4 for _, root, n in powers if not root.is_Rational))
+    total = sympy.Add(*(scale * root**n for scale, root, n in powers))
+    return total if total.is_Rational else sympy.expand(total)
 
 
 @record()
@@ -251,10 +249,8 @@ def _recurrence(term: Callable[[int], Fraction], order: int) -> _Recurrence:
         if not miss:
             gap += 1
             continue
-        size = max(size, _bits(miss))
-        if size > _MOST_BITS:
+        if max(size, _bits(miss)) > _MOST_BITS:
             raise NoClosedForm("it would be too long to be of use")
-        limits.spend_fractions(4 * len(shorter), size, size)
         mended = now + [Fraction(0)] * (len(shorter) + gap - len(now))
         ratio = miss / its_miss
         for place, scale in enumerate(shorter, gap):
@@ -354,17 +350,15 @@ def _solved(recurrence: list[Fraction], values: list[Fraction], first: int) -> l
     for roots, repeats in factors:
         rows = [[next(shares) for _ in roots] for _ in range(repeats)]
         for root in roots:
-            _spend_on_powers(repeats * len(roots), root, len(roots))
-            parts.append((root, [sympy.expand(sum(share * root**i for i, share in enumerate(row))) for row in rows]))
+            parts.append((root, [_expanded([(share, root, i) for i, share in enumerate(row)]) for row in rows]))
     rational = [part for part in parts if part[0].is_Rational]
     return sorted(rational, key=lambda part: -part[0]) + [part for part in parts if not part[0].is_Rational]
 
 
 def _roots_of_factors(recurrence: list[Fraction]) -> list[tuple[list[Algebraic], int]]:
     """For each irreducible factor, its roots and how often it divides."""
-    size = max(map(_bits, recurrence))
-    limits.spend(_SYMPY_CALL_COST * len(recurrence))
-    limits.spend_quotients(_TERM_COST * len(recurrence) ** 2, size, size)
+    size = len(recurrence) * max(map(_bits, recurrence))
+    limits.spend(_SYMPY_CALL_COST * len(recurrence) + size**2 // _PAIRS_OF_BITS_FOR_A_UNIT)
     found = []
     for factor, repeats in sympy.Poly(list(map(_to_sympy, recurrence)), sympy.Dummy(), domain="QQ").factor_list()[1]:
         is_pure_root = len(factor.terms()) == 2 and factor.degree() <= _HIGHEST_ROOT
@@ -375,8 +369,7 @@ def _roots_of_factors(recurrence: list[Fraction]) -> list[tuple[list[Algebraic],
 
 
 def _sum_of_powers(roots: list[Algebraic], exponent: int) -> Fraction:
-    _spend_on_powers(len(roots), roots[0], exponent)
-    total = sympy.expand(sum(root**exponent for root in roots))
+    total = _expanded([(1, root, exponent) for root in roots])
     if not total.is_Rational:
         raise NoClosedForm("it needs numbers that have no simple form")
     return _fraction(total)
