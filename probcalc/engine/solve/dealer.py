@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from itertools import product
+from itertools import islice, product
 from math import inf, prod
 
 from probcalc import limits, usage
@@ -31,9 +31,7 @@ _Ways = Weights[tuple[tuple[Weights[DealLevel], int], ...]]
 Cases = Sequence[Mapping[Term, int]]
 """The values that some rolled numbers of dice can have together."""
 
-_DEAL_COST = 500
 _OPENING_COST = 40
-_LEVEL_COST = 8
 _MANY_LEVELS = 60
 
 
@@ -114,7 +112,6 @@ def _as_dice(arrangement: Arrangement, role: Role) -> Dice:
         dice.append((law.renamed([DealLevel(r.value, r, role) if r else NOTHING for r in law.of]), count))
     for rolled, heights in arrangement.piles:
         dice.append((heights.renamed([DealLevel(rolled.value, rolled, role, height) for height in heights.of]), 1))
-    limits.spend(_LEVEL_COST * sum([len(law.of) for law, _ in dice]))
     return dice
 
 
@@ -152,8 +149,8 @@ def _guesses(plan: DealPlan, laws: list[Weights[DealLevel]]) -> Dice:
     values = {level.value for law in laws for level in law.of} - {NOTHING.value}
     found = []
     for kept in plan.far_ends(descending=bool(plan.descending)):
-        limits.spend(_LEVEL_COST * len(values) * kept.selection.number)
-        guesses = product(values, range(kept.selection.number))
+        every_guess = ((value, to_come) for value in values for to_come in range(kept.selection.number))
+        guesses = islice(every_guess, limits.POOL_VALUES)  # with so many, the deal is refused
         levels = [DealLevel(value, NOTHING.rolled, (), to_come, plan.places[kept]) for value, to_come in guesses]
         found.append((uniform([NOTHING, *levels]), 1))
     return found
@@ -169,7 +166,6 @@ def _dealt(plan: DealPlan, interest: Interest, openings: list[_Opening]) -> Weig
     if len(found) > limits.POOL_VALUES:
         advice = f"Use smaller dice, or a lower depth, as in {usage.option('depth', 2)}."
         raise limits.past("different values in a pool", limits.POOL_VALUES, advice)
-    limits.spend(_DEAL_COST + _LEVEL_COST * len(found))
     enough = cache(partial(_enough, plan, interest))
     descending = plan.best_direction(sorted(dice_of(list(found))))
     # Within a value, the dice whose number matters most come last, so that less has to be remembered.

@@ -122,12 +122,10 @@ class Folder(Generic[S]):
 
     def states(self, most: Edge = inf) -> set[S]:
         """The states that one die or more can reach. The search stops once it has found more than `most`."""
-        one = self.one_die().of
-        seen, waiting = set(one), list(one)
+        one = self.one_die()
+        seen, waiting = set(one.of), list(one.of)
         while waiting and len(seen) <= most:
-            state = waiting.pop()
-            limits.spend(len(one) * self.tracker.cost // 4)
-            new = {self.tracker.join(state, roll) for roll in one} - seen
+            new = certain(waiting.pop()).join(one, self.tracker.join, self.tracker.cost).of.keys() - seen
             waiting += new
             seen |= new
         return seen

@@ -149,9 +149,7 @@ def _each_combination(term: Term, parts: Sequence[Weights[Number]]) -> Weights[N
 
 
 def _yes_or_no(weights: Weights[Number], test: AtLeast) -> Weights[Number]:
-    limits.spend_products(len(weights.of), weights.bits // 2)
-    if not test.total.whole:
-        limits.spend_fractions(len(weights.of), 0, 0)
+    limits.spend_products(len(weights.of) * (1 if test.total.whole else _FRACTION_COST // 4), weights.bits // 2)
     least = test.number
     yes = sum([weight for value, weight in weights.of.items() if value >= least])
     return Weights({value: weight for value, weight in enumerate([weights.total - yes, yes]) if weight}, weights.total)

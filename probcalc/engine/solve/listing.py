@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from operator import add
 
-from probcalc import limits
 from probcalc.engine.solve import restaging, sharing
 from probcalc.engine.solve.dealing.tallies import Bag, Interest, Tally
 from probcalc.engine.solve.folding import Folder
@@ -33,7 +32,6 @@ _FEW_STEPS = 300
 """Listing is given so many steps where one plain deal would do."""
 _STEPS_PER_TWIST = 8
 _MOST_STEPS = 150_000
-_STEP_COST = 4
 _ROWS_PER_STEP = 6
 
 
@@ -180,7 +178,6 @@ class _Lister:
         return int(min(_MOST_STEPS, _FEW_STEPS * _STEPS_PER_TWIST**twists))
 
     def count(self, steps: int) -> None:
-        limits.spend(_STEP_COST * steps)
         self.steps_left -= steps
         if self.steps_left < 0:
             raise _TooMany
@@ -233,8 +230,7 @@ class _Lister:
 
     def number(self, pool: Pool, shown: Sequence[RolledDie]) -> int:
         """The number that stands for the hand that these dice make in this pool."""
-        limits.spend(len(shown))
-        hand = tuple(sorted(map(self.sights[pool].seen, shown)))
+        hand = pools.known(map(self.sights[pool].seen, shown)).dice
         if hand not in self.numbers:
             self.numbers[hand] = len(self.hands)
             self.hands.append(hand)

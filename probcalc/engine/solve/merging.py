@@ -9,7 +9,6 @@ from functools import partial
 from math import inf, prod
 from operator import add, call
 
-from probcalc import limits
 from probcalc.engine.solve import sharing
 from probcalc.engine.terms import branches, sums
 from probcalc.engine.terms.branches import Extreme
@@ -40,7 +39,6 @@ def find(roots: Sequence[Operand]) -> Merge | None:
     for _ in range(_MOST_STEPS):
         folds = sorted(front, key=lambda term: (term.depth, term.serial))
         parts = [part for fold in folds for part in _parts(fold)]
-        limits.spend(3 + len(parts) ** 2 // 16)
         groups = sharing.independent_groups(parts)
         states = prod([fold.high - fold.low + 1 if fold.whole else inf for fold in folds])
         read_twice = [group for group in groups if len(group) > 1]

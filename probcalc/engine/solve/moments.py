@@ -4,7 +4,6 @@ from fractions import Fraction
 from itertools import accumulate
 from math import inf
 
-from probcalc import limits
 from probcalc.engine.solve import endless, listing, restaging, shapes
 from probcalc.engine.solve.shapes import KeptSum
 from probcalc.engine.solve.solver import Solver
@@ -21,13 +20,10 @@ from probcalc.exact import order_statistics, polynomials, power_series
 from probcalc.exact.estimate import NoExactRoute
 from probcalc.exact.weights import Weights, held_together, moment
 
-_MEAN_COST = 30
-
 
 def mean(solver: Solver, x: Operand) -> Fraction:
     if not isinstance(x, Term):
         return Fraction(x)
-    limits.spend(_MEAN_COST)
     found = None
     if isinstance(x, Sum):
         found = sum([scale * mean(solver, part) for scale, part in x.scaled_parts()], Fraction(x.constant))
@@ -40,7 +36,6 @@ def mean(solver: Solver, x: Operand) -> Fraction:
         found = _mean_of_read(solver, x)
     elif entry := lookups.as_entry(x):
         places = solver.weights(entry.total)
-        limits.spend_fractions(1, places.bits, places.bits)
         found = Fraction(places.of.get(entry.number, 0), places.total)
     return _moment(solver, x, 1) if found is None else found
 

@@ -1,6 +1,6 @@
 """Find the dice that the parts of a term share, and the cheapest way to take them apart."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import inf, log2
 
 from probcalc import limits
@@ -36,14 +36,17 @@ def tips(roots: Sequence[Operand]) -> list[Term]:
     return [term for term in graph.nodes(*roots, into=lambda term: not _is_tip(term)) if _is_tip(term)]
 
 
-def bottleneck(roots: Sequence[Operand]) -> Term | None:
-    """The highest single part through which all the dice reach the roots, as `x` in `x * x + x`."""
+def bottleneck(roots: Sequence[Operand], terms: Iterable[Term]) -> Term | None:
+    """The highest single part through which all the dice reach the roots, as `x` in `x * x + x`.
+
+    The `terms` are all those under the roots, from the highest down.
+    """
     front = {root for root in roots if isinstance(root, Term)}
+    falling = (term for term in terms if term in front)
     while len(front) > 1 or (len(roots) == 1 and roots[0] in front):
-        highest = max(front, key=lambda term: (term.depth, not _is_tip(term)))
+        highest = next(falling)
         if _is_tip(highest):
             return None
-        limits.spend(1 + len(front) // 4)
         front.remove(highest)
         front.update(arg for arg in highest.args if isinstance(arg, Term))
     return front.pop()

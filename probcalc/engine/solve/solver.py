@@ -120,7 +120,7 @@ class Solver:
     def _entangled(self, roots: Roots, wanted: Windows) -> Weights[Row]:
         """Terms that share dice. Each step makes the question smaller, until one route can take it whole."""
         demands = graph.demands(roots, wanted)
-        if whole := sharing.bottleneck(roots):
+        if whole := sharing.bottleneck(roots, demands):
             return _worked_out(roots, [whole], self._within([whole], demands))
         if sharing.union(roots).bit_count() >= sharing.FEWEST_TO_MERGE and (merge := merging.find(roots)):
             return _worked_out(roots, merge.folds, merging.joint(merge, self.joint))

@@ -39,4 +39,4 @@ def test_simple_rows_do_not_use_up_the_budget_but_hard_ones_do(monkeypatch):
     monkeypatch.setattr(limits, "WORK", 300_000)
     assert len(probcalc.odds("pool", "check", bonus="-10..10", difficulty="1..10").rows) == 210
     with pytest.raises(probcalc.LimitError):
-        probcalc.odds("nth(8d20, 3) - nth(8d20, n)", n="1..210")
+        probcalc.odds("nth(8d40, 3) - nth(8d40, n)", n="1..210")

@@ -9,12 +9,11 @@ from collections import Counter
 from collections.abc import Collection
 from operator import add
 
-from probcalc import limits
 from probcalc.engine.solve.dealing.tallies import Bag, Interest, Tally
 from probcalc.engine.solve.folding import Folder
 from probcalc.engine.terms.dice import RolledDie
 from probcalc.engine.terms.pools import Batch
-from probcalc.exact.weights import Weights, certain, repeated
+from probcalc.exact.weights import Weights, certain, repeated, uniform
 from probcalc.records import record
 
 Law = Weights[RolledDie | None]
@@ -23,7 +22,6 @@ _Counts = tuple[tuple[int, ...], Bag]
 """How many dice follow each law, and the dice in piles."""
 
 _JOIN_COST = 8
-_WAY_COST = 10
 
 
 @record(eq=False)
@@ -71,16 +69,17 @@ def _with_piles(ways: Weights[_Counts], laws: list[Law], commonest: RolledDie) -
 def _piled(one_die: Weights[Bag]) -> list[RolledDie]:
     """Dice to set aside, so that at most one other is left of whatever a die becomes. The commonest come first."""
     piled: list[RolledDie] = []
+    rests = uniform(one_die.of)
     while True:
-        limits.spend(len(one_die.of) * (_WAY_COST + len(piled)))
         crowded: Counter[RolledDie] = Counter()
-        for bag in one_die.of:
-            rest = {rolled: count for rolled, count in bag if rolled not in piled}
-            if sum(rest.values()) > 1:
-                crowded.update(rest)
+        for rest, ways in rests.of.items():
+            if sum([count for _, count in rest]) > 1:
+                for rolled, count in rest:
+                    crowded[rolled] += count * ways
         if not crowded:
             return piled
         piled.append(crowded.most_common(1)[0][0])
+        rests = rests.map(lambda rest: tuple([pile for pile in rest if pile[0] != piled[-1]]))
 
 
 def _split(one_die: Weights[Bag], piled: list[RolledDie]) -> tuple[list[Law], Weights[_Counts]]:

@@ -22,7 +22,6 @@ from probcalc.engine.terms.term import Edge, Operand
 from probcalc.exact.weights import Number, plain
 from probcalc.records import record
 
-_MOVE_COST = 20
 _STREAM_COST = 12
 
 
@@ -143,7 +142,6 @@ class Machine:
         return self.numbers[shape]
 
     def _move(self, shape: DealShape, at: int, count: Count) -> Move | None:
-        limits.spend(_MOVE_COST)
         level, waiting = self.levels[at], dict(shape.waiting)
         falls = [(level.role, count)] if isinstance(count, int) else zip(level.hands, count, strict=True)
         for role, number in falls:

@@ -30,7 +30,6 @@ Reached = Mapping[int, int]
 Splits = dict[int, int]
 """The ways to split a room. The last digit of each key is how many dice fall, and the others are the room left."""
 
-_ROOM_COST = 10
 _CALL_COST = 6
 _ADVANCE_COST = 4
 _DEAD = -1
@@ -158,7 +157,6 @@ class _Level:
                 moved = {fallen: self.moved(some, fallen) for fallen, some in going.items()}
                 splits = {split: ways for split, ways in splits.items() if split % base in moved}
                 pairs = sum(map(len, moved.values()))
-            limits.spend(_ROOM_COST + len(dice) + 2 * len(splits))
             limits.spend_products(pairs, bits // 2, bits // 8)
             for split, ways in splits.items():
                 left, fallen = divmod(split, base)
@@ -187,7 +185,6 @@ class _Level:
         """The states that the dice still to fall can change. The others are finished, however those fall."""
         if self.settled.isdisjoint(reached):
             return reached
-        limits.spend_steps(len(reached) + len(dice), self.deal.bits // 2, self.deal.bits // 2)
         ways = prod([kind.total**count for kind, count in dice])
         states = {}
         for number, weight in reached.items():
@@ -222,7 +219,7 @@ class _Level:
             self.choices[kind, count] = self.splits_of_kind(kind, count)
         own = self.choices[kind, count]
         pairs = len(splits) * len(own)
-        limits.spend_products(pairs, self.deal.bits // 8, self.deal.bits // 8)
+        limits.spend_steps(pairs, self.deal.bits // 8, self.deal.bits // 8)
         limits.reserve(pairs, len(self.kinds) * self.deal.width)
         more: Splits = defaultdict(int)
         for split, ways in splits.items():
@@ -232,12 +229,9 @@ class _Level:
 
     def splits_of_kind(self, kind: _Kind, count: int) -> Splits:
         """The ways to split so many like dice that can show this level. At their last face, all of them do."""
-        size = count * kind.weight.bit_length()
         if kind.rest is None:
-            limits.spend_products(1, size, size)
             return {count: kind.weight**count}
-        limits.spend_quotients(2 * count, count + size // 2, kind.weight.bit_length())
-        limits.reserve(count * (len(self.choices) + 1), count + size // 2)
+        limits.reserve(count * (len(self.choices) + 1), count + count * kind.weight.bit_length() // 2)
         splits, ways = {}, 1
         for falling in range(count + 1):
             splits[(count - falling) * self.digits[kind.rest] + falling] = ways

@@ -13,7 +13,6 @@ _SPLIT_COST = 70
 """Of one way to share the dice that are left between a level and those after it."""
 _PASSED_SPLIT_COST = 20
 _HAND_COST = 24
-_SOURCE_COST = 300
 _TRANSITION_COST = 4
 _ENTRY_BITS, _COPIED_BITS, _STATE_BITS = 320, 800, 240
 _TRANSITIONS_PER_CHARGE = 256
@@ -60,7 +59,6 @@ def _charge_for_tables(dice: Sequence[tuple[Mapping[int, int], int]], decks: Seq
     for faces, count in dice:
         heights.update({weight: max(count, heights.get(weight, 0)) for weight in faces.values()})
     copied = sum([len(faces) ** 2 // 2 for faces in (*decks, *(faces for faces, _ in dice))])
-    limits.spend(_SOURCE_COST * (len(dice) + len(decks)) + copied)
     held = copied * _COPIED_BITS
     for weight, height in heights.items():
         entries, bits = height**2 // 2, height * (1 + weight.bit_length()) // 3

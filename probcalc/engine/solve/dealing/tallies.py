@@ -33,7 +33,6 @@ from probcalc.exact.weights import Number
 
 _MOST_FACES_TRIED = 300
 _POOL_COST = 9
-_JOIN_COST = 2
 
 Bag = tuple[tuple[RolledDie, int], ...]
 """Dice in order, each with how many there are of it."""
@@ -196,7 +195,6 @@ class Tally(Tracker[Bag]):
     def join(self, a: Bag, b: Bag) -> Bag:
         if not a or not b:
             return a or b
-        limits.spend(_JOIN_COST + (len(a) + len(b)) * 3 // 2)
         counts = dict(a)
         for rolled, count in b:
             if rolled in counts:
