@@ -88,13 +88,14 @@ class Body:
     def _results(self, cases: dict[str, _Cases], fixed: Variables, variables: Variables) -> dict[int | DicePool, int]:
         """Run the body in every case, and give the weight of each result. The leftmost parameter varies fastest."""
         (fastest, *slower), run = cases, self.run
-        limits.spend(prod(map(len, cases.values())) // 4)  # the rest is charged by and by, as the call may start again
+        # The products of the weights are charged now, and the runs by and by, as the call may start again.
+        bits = [max([weight for _, weight in each]).bit_length() // 4 for each in cases.values()]
+        limits.spend_products(prod(map(len, cases.values())), bits[0], sum(bits[1:]))
         results: dict[int | DicePool, int] = {}
         for others in product(*[cases[name] for name in reversed(slower)]):
             parameters = fixed | {name: value for name, (value, _) in zip(reversed(slower), others, strict=True)}
             share = prod([weight for _, weight in others])
             limits.spend(2 + len(cases[fastest]) * self.cost)
-            limits.spend_products(len(cases[fastest]), share.bit_length(), cases[fastest][0][1].bit_length())
             for value, weight in cases[fastest]:
                 parameters[fastest] = value
                 variables.update(parameters)

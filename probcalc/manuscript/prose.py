@@ -44,7 +44,8 @@ _INLINE = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _OF_TEXT = ("fence", "code_block", "html_block", "tr_open", "inline")
-_LINE_BYTES, _LINE_COST = 300, 6
+_LINE_BYTES = 300
+_BLOCK_COST, _CELL_COST = 6, 2
 
 
 @record()
@@ -60,7 +61,6 @@ class Lines:
         self.text = text
         count = max(text.count("\n"), text.count("\r"))
         limits.reserve_bytes(_LINE_BYTES * count)
-        limits.spend(_LINE_COST * count)
         self._starts = [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
 
     def number(self, at: int) -> int:
@@ -84,7 +84,7 @@ class _Blocks(StateBlock):
         if nesting:
             self._is_in_cell = ttype in ("td_open", "th_open")
         if nesting > 0:
-            limits.spend(2)
+            limits.spend(_CELL_COST if self._is_in_cell else _BLOCK_COST)
         if self._is_in_cell or ttype not in _OF_TEXT:
             return self._unread
         if self.kept and not self._may_hold_a_marker(self.kept[-1]):  # its lines are known only by now

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import partial
 from math import inf
 
-from probcalc import limits
 from probcalc.answers.audit import Audit, Coverage, Evidence, Finding, Surprise
 from probcalc.engine.solve.solver import Solver
 from probcalc.exact.estimate import Estimate, Figure
@@ -20,7 +19,6 @@ from probcalc.questions.surveys import Point, Survey, moved_to
 _WORST = Fraction(1)
 _IDLE_INPUT = Fraction(1, 2)
 _SOMETIMES_IMPOSSIBLE = Fraction(1, 100)
-_LOOK_UP_COST = 12
 
 
 def ask(question: Question) -> Audit:
@@ -67,8 +65,7 @@ def _matters(survey: Survey, at: int) -> bool:
         return True
     if any(first.results != second.results for _, first, second in survey.steps_up(at)):
         return True
-    for point in reversed(list(survey.tried)):
-        limits.spend(_LOOK_UP_COST * len(survey.ranges[at]))
+    for point in dict.fromkeys(moved_to(each, at, survey.ranges[at][0]) for each in reversed(survey.tried)):
         rows = [survey.row(moved_to(point, at, value)) for value in survey.ranges[at]]
         if len({tuple(row.values()) for row in rows if row is not None}) > 1:
             return True

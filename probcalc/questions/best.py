@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from probcalc import limits, usage
+from probcalc import usage
 from probcalc.answers.best import Advice, Best, Guide, Plain, Situation
 from probcalc.errors import ProbcalcError
 from probcalc.exact.estimate import Estimate, is_tied
@@ -28,8 +28,6 @@ from probcalc.questions import characters, encounters, guides, rolls, situations
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
 from probcalc.questions.wording import STEPS_LEFT, Wording, provisos_of
-
-_SITUATION_COST = 25
 
 
 def ask(question: Question) -> Best:
@@ -238,7 +236,6 @@ def _known(roll: Roll | Chain, decision: Decision, policy: Play) -> guides.Known
 
 def _situation(roll: Roll | Chain, decision: Decision) -> Situation:
     assert roll.aim is not None
-    limits.spend(_SITUATION_COST + 4 * len(decision.worths))
     sign = roll.aim.sign
     return Situation(
         decision.choice.name,

@@ -28,7 +28,6 @@ from probcalc.records import record
 Values = Mapping[str, Setting]
 """One value for each name that a claim ranges over."""
 
-_CASE_COST = 100
 _SAMPLE, _SAMPLE_OF_EACH = 200, 16
 _SAMPLE_WORK = 2_000_000
 _PROOF_WORK = 4_000_000
@@ -139,7 +138,6 @@ class _Trial:
         return self.smallest is None or rank < self.smallest.rank
 
     def _try(self, values: Values, rank: int) -> None:
-        limits.spend(_CASE_COST)
         game_binder = Measuring(self.asker.game_binder(), self.asker.chains)
         scope = game_binder.scope(game_binder.binder(), values, self.claim.lets)
         try:

@@ -170,7 +170,6 @@ def _bits(places: Sequence[int]) -> Bits:
 
 
 def _by_value(column: Sequence[Number | str]) -> dict[Number | str, Bits]:
-    limits.spend(len(column))
     places: dict[Number | str, list[int]] = {}
     for place, value in enumerate(column):
         places.setdefault(value, []).append(place)
@@ -256,7 +255,6 @@ def _actions(choice: Choice, situations: Sequence[Known]) -> dict[str, Bits]:
     """Each thing that a guideline might say to do, with where that is a best option. The plainest come first."""
     places: dict[str, list[int]] = {}
     for place, known in enumerate(situations):
-        limits.spend(len(known.best) + len(known.facts))
         if isinstance(choice.options, OfDice):
             ways = _ways_with_dice(choice.options, known)
         else:
@@ -279,7 +277,6 @@ def _ways_with_dice(options: OfDice, known: Known) -> Iterator[str]:
     picked = [Counter(best.dice) for best in known.best if isinstance(best, Hand)]
     staying = [Counter(hand.dice) - dice for dice in picked] if options.rerolls else picked
     for words, dice in _plain_keeps(hand.dice):
-        limits.spend(2 + len(staying))
         if Counter(dice) in staying:
             yield f"keep {words}"
     for best in known.best:

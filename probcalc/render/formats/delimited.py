@@ -8,7 +8,6 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from math import floor, log10
 
-from probcalc import limits
 from probcalc.exact.estimate import Estimate
 from probcalc.game.model.layout import DecimalSign, Figures, TableLayout
 from probcalc.render import figures
@@ -139,7 +138,6 @@ def _leading_digits(value: Fraction | int) -> Decimal:
     """Rounded from a few more, found by one short division. Making a Decimal of a long number takes far longer."""
     top, bottom = abs(value.numerator), value.denominator
     shift = _KEPT_DIGITS + _SPARE_DIGITS - floor((top.bit_length() - bottom.bit_length()) * log10(2))
-    limits.spend_products(2, top.bit_length(), 2 * abs(shift))
     digits = top * 10 ** max(0, shift) // (bottom * 10 ** max(0, -shift))
     return _DIGITS.scaleb(digits if value > 0 else -digits, -shift)
 
