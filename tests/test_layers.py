@@ -38,6 +38,25 @@ BORDERS = {
 """The modules that handle the untyped values of icepool, sympy, matplotlib and tomlkit."""
 MOST_MODULES = 150
 """How many of our own modules a simple question may load."""
+CHARGES = {
+    "exact": "weights=15 markov=12 mdp=2 policy_evaluation=1 "
+    "convolution=4 order_statistics=7 polynomials=3 pools=5 power_series=3 recurrences=7",
+    "bounded": "graphs=1",
+    "engine.terms": "term=3 graph=4 dice=3 pools=3 sums=1",
+    "engine.bind": "evaluation=1 binder=2 extra_dice=1",
+    "engine.solve": "solver=1 kernels=3 folding=1 dealer=1 parametric=3 restaging=1 sharing=1 truncation=1",
+    "engine.solve.dealing": "machine=1 mixed=4 on_icepool=6 pruning=1 tallies=1",
+    "engine.symbolic": "dominance=1 ehrhart=4 fourier_motzkin=2",
+    "anydice_programs": "interpreter=3 expressions=1 functions=2 calls=2 scopes=2 values=2",
+    "game": "chains.moments=2 chains.transitions=1 mdp.actions=1 mdp.model=3 mdp.stages=5 "
+    "rolls.results=1 rolls.with_choices=1",
+    "questions": "asker=1 guides=1 moves=1 searching=1 tune_claims=1",
+    "answers": "distribution=1",
+    "render": "figures=1",
+    "manuscript": "prose=1",
+    "web": "faults=1",
+}
+"""The modules that may charge the meter, each with the most places in which it does."""
 
 
 @cache
@@ -117,6 +136,21 @@ def test_no_two_classes_share_a_name():
 
 def test_any_stands_only_at_the_borders_with_libraries():
     assert {module for module, path in SOURCES.items() if "typing.Any" in imports(path)} <= BORDERS
+
+
+def test_the_meter_is_charged_only_in_the_listed_places():
+    """A new loop should pay through a container, such as `Weights` or a term, and not by a charge of its own."""
+    allowed = Counter()
+    for package, modules in CHARGES.items():
+        for name, most in (each.split("=") for each in modules.split()):
+            allowed[f"probcalc.{package}.{name}"] = int(most)
+    found = Counter()
+    for module, path in SOURCES.items():
+        attributes = [ast.unparse(node) for node in ast.walk(parsed(path)) if isinstance(node, ast.Attribute)]
+        found[module] = sum(name.startswith("limits.spend") for name in attributes)
+        assert [name for name in imports(path) if name.startswith("probcalc.limits.spend")] == [], module
+    assert found["probcalc.exact.weights"]
+    assert found - allowed == {}
 
 
 def test_no_message_below_the_doors_spells_an_option():
