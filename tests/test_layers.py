@@ -44,8 +44,8 @@ CHARGES = {
     "bounded": "graphs=1",
     "engine.terms": "term=3 graph=4 dice=3 pools=3 sums=1",
     "engine.bind": "evaluation=1 binder=2 extra_dice=1",
-    "engine.solve": "solver=1 kernels=3 folding=1 dealer=1 parametric=3 restaging=1 sharing=1 truncation=1",
-    "engine.solve.dealing": "machine=1 mixed=4 on_icepool=6 pruning=1 tallies=1",
+    "engine.solve": "solver=1 kernels=2 folding=1 dealer=1 parametric=3 restaging=1 sharing=1 truncation=1",
+    "engine.solve.dealing": "machine=1 mixed=4 on_icepool=5 pruning=1 tallies=1",
     "engine.symbolic": "dominance=1 ehrhart=4 fourier_motzkin=2",
     "anydice_programs": "interpreter=3 expressions=1 functions=2 calls=2 scopes=2 values=2",
     "game": "chains.moments=2 chains.transitions=1 mdp.actions=1 mdp.model=3 mdp.stages=5 "

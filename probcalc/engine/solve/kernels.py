@@ -31,7 +31,8 @@ _FEW_VALUES = 5
 _MOST_DENSE = 100_000
 _FRACTION_COST = 24
 """Of adding two fractions, in quarters of a unit."""
-_ROW_COST = 20
+_CASE_COST, _COLUMN_COST = 500, 20_000
+"""In thousandths of a unit."""
 _LARGEST_CONTEST = 10_000
 
 
@@ -135,8 +136,8 @@ def _each_combination(term: Term, parts: Sequence[Weights[Number]]) -> Weights[N
     total = prod(part.total for part in rolled)
     size = prod(len(part.of) for part in rolled)
     *others, last = rolled
-    limits.spend(size * (2 if term.whole else _FRACTION_COST) // 2 + _ROW_COST * size // len(last.of))
-    limits.spend_products(size, total.bit_length() - last.bits, last.bits)
+    each = _CASE_COST * (2 if term.whole else _FRACTION_COST) + _COLUMN_COST // len(last.of)
+    limits.spend_products(size, total.bit_length() - last.bits, last.bits, beside=each)
     out: dict[Number, int] = {}
     for fixed in product(*[part.of.items() for part in others]):
         columns = [*[[value] * len(last.of) for value, _ in fixed], list(last.of)]

@@ -11,7 +11,8 @@ from probcalc.exact.weights import Weights
 
 _SPLIT_COST = 70
 """Of one way to share the dice that are left between a level and those after it."""
-_PASSED_SPLIT_COST = 20
+_PASSED_SPLIT_COST, _PASSED_FACE_COST = 20_000, 120
+"""In thousandths of a unit."""
 _HAND_COST = 24
 _TRANSITION_COST = 4
 _ENTRY_BITS, _COPIED_BITS, _STATE_BITS = 320, 800, 240
@@ -71,8 +72,7 @@ def _charge_for_passing_over(faces: Mapping[int, int], count: int, ranks: range)
     """At each face, icepool weighs every split that takes it past the ranks, and shows none of them to the machine."""
     splits = len(faces) * min(ranks.stop, count - ranks.start) * (count - len(ranks))
     bits = count * sum(faces.values()).bit_length()
-    limits.spend(splits * (_PASSED_SPLIT_COST + len(faces) // 8))
-    limits.spend_products(splits, bits // 2, bits // 2)
+    limits.spend_products(splits, bits // 2, bits // 2, beside=_PASSED_SPLIT_COST + _PASSED_FACE_COST * len(faces))
 
 
 def _charge_for_sharing_out(cards: Mapping[int, int], sizes: tuple[int, ...]) -> None:
