@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import gcd, lcm
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from probcalc import limits
 from probcalc.exact.weights import Weights
@@ -17,6 +17,8 @@ _NEVER = -1
 """Where a trap leads: a state that the chain cannot leave."""
 _STATE_COST = 15
 _EDGE_COST = 2
+_ADVANCE_COST = 2_000
+"""In thousandths of a unit, for each edge that a step follows."""
 _LINK_BITS = 600
 """What it takes to hold one link between two states, beside its weight."""
 
@@ -36,8 +38,7 @@ def shape_of(transitions: Transitions[S], place: Callable[[S], Hashable]) -> Sha
     return Shape(len(transitions), len(lingering))
 
 
-@record()
-class _Exits:
+class _Exits(NamedTuple):
     """The other states that one is left for, by their weights `over` one number. So is the mean wait, in `steps`."""
 
     to: dict[int, int]
@@ -51,11 +52,10 @@ class _Exits:
     def through(self, place: int, onward: "_Exits", own_place: int) -> "_Exits":
         """The same, with each visit to `place` passed on to where that leads."""
         into = self.to[place]
-        limits.spend_fractions(1, self.bits, onward.bits)
         shared = gcd(into, onward.over)
         ours, theirs = onward.over // shared, into // shared
-        limits.spend_products(len(self.to), self.bits, ours.bit_length())
-        limits.spend_products(2 * len(onward.to), onward.bits, theirs.bit_length())
+        products, by = len(self.to) + 2 * len(onward.to), min(ours, abs(theirs))
+        limits.spend_steps(products, max(self.bits, onward.bits), by.bit_length())
         weights = {to: weight * ours for to, weight in self.to.items() if to != place}
         for to, weight in onward.to.items():
             if to != own_place:
@@ -67,7 +67,7 @@ class _Exits:
 def _in_lowest_terms(weights: dict[int, int], *, over: int, steps: int) -> _Exits:
     if not over:
         return _Exits({_NEVER: 1}, over=1, steps=1)
-    limits.spend_fractions(1, steps.bit_length(), steps.bit_length())
+    limits.spend_fractions(2, steps.bit_length(), steps.bit_length())
     common = gcd(steps, over, *weights.values())
     if common == 1:
         return _Exits(weights, over, steps)
@@ -84,15 +84,13 @@ def absorb(start: Weights[S], transitions: Transitions[S]) -> tuple[dict[S, Frac
     """
     states = _flow_order(start.of, transitions)
     number = {state: place for place, state in enumerate(states)}
-    limits.spend_fractions(len(start.of), start.bits, start.bits)
     standing = {number[state]: Fraction(weight, start.total) for state, weight in start.of.items()}
     steps = Fraction(0)
     for place, exits in _onward_exits(number, transitions):
         if place in standing:
             share = standing.pop(place) / exits.over
             size = share.denominator.bit_length()
-            limits.spend_fractions(2 + len(exits.to), size, exits.bits)
-            limits.spend_fractions(2 + 3 * len(exits.to) // 2, size, size)
+            limits.spend_fractions(4 + 2 * len(exits.to), size, max(size, exits.bits))
             steps += share * exits.steps
             for to, weight in exits.to.items():
                 standing[to] = standing[to] + share * weight if to in standing else share * weight
@@ -111,7 +109,6 @@ def _onward_exits(number: Mapping[S, int], transitions: Transitions[S]) -> Itera
         others = {number[to]: weight for to, weight in step.of.items() if to != state}
         exits = _in_lowest_terms(others, over=step.total - step.of.get(state, 0), steps=step.total)
         while earlier := done.keys() & exits.to.keys():
-            limits.spend(_STATE_COST + len(exits.to) // 4)
             exits = exits.through(min(earlier), done[min(earlier)], place)
         done[place] = exits
         held_bits += len(exits.to) * (exits.bits + _LINK_BITS)
@@ -153,8 +150,7 @@ def advance(now: Weights[S], transitions: Transitions[S]) -> Weights[S]:
     steps = [transitions[state] for state in now.of]
     scale = lcm(*{step.total for step in steps})
     products = sum([len(step.of) for step in steps])
-    limits.spend(_STATE_COST + 2 * (len(steps) + products))
-    limits.spend_products(len(steps) + products, now.bits, scale.bit_length())
+    limits.spend_products(len(steps) + products, now.bits, scale.bit_length(), beside=_ADVANCE_COST)
     limits.reserve(products, now.bits + _LINK_BITS)
     after: dict[S, int] = {}
     for weight, step in zip(now.of.values(), steps, strict=True):

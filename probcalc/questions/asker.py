@@ -45,8 +45,6 @@ from probcalc.language.tree import Name
 from probcalc.phrases import joined, quoted
 from probcalc.questions import distributions, outlines, zero_by_default
 
-_ROW_COST = 70
-
 
 class Asker:
     """Answers cases of one game, and remembers what they share and what they rest on."""
@@ -150,7 +148,6 @@ class Asker:
         )
 
     def row(self, subject: Subject, case: Case, query: Query, labels: Sequence[str] = ()) -> Row:
-        limits.spend(_ROW_COST)
         try:
             if isinstance(subject, Chain):
                 return self._row_of_chain(subject, case, query, labels)

@@ -127,7 +127,6 @@ class Search:
 
     def _try(self, inputs: Inputs) -> None:
         """A chain that is sure to come to an end, or never to, is tried again within some steps."""
-        limits.spend(len(inputs) + len(self.moves))
         if frozenset(inputs.items()) in self._tried:
             return
         self._tried.add(frozenset(inputs.items()))

@@ -45,7 +45,6 @@ class Copier:
         if not isinstance(x, Term) or not x.sources & self.mask:
             return x
         if x not in self.done:
-            self.binder.take_cases(1)
             self.done[x] = self._copied(x)
         return self.done[x]
 

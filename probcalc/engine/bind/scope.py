@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Self
 
+from probcalc import limits
 from probcalc.engine.bind.binder import Binder, Failures
 from probcalc.engine.bind.values import Value, watched
 from probcalc.engine.terms.term import Operand
@@ -11,6 +12,8 @@ from probcalc.language.tree import Call, Name, Node
 
 Definition = Node | Callable[[], Value]
 Function = Callable[["Scope", Call], Value]
+
+_SCOPE_COST = 8
 
 
 class GameNames:
@@ -58,6 +61,7 @@ class Scope:
         self.binder = binder
         self.known = known or {}
         self.named = dict(named or {})
+        limits.spend(_SCOPE_COST + len(self.named))
         self.game = game or GameNames()
         self.outer: Scope | None = None
         self.notes: tuple[NamesRead, ...] = ()

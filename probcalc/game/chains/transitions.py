@@ -29,7 +29,6 @@ from probcalc.game.rolls.binding import Given
 from probcalc.game.rolls.with_choices import Meanings, stages_of
 
 FIRST_REACH, REACH_GROWTH = 32, 4
-_BINDING_COST = 100
 
 
 class Rewards(NamedTuple):
@@ -189,7 +188,6 @@ class ChainProcess:
         with self._way_there.explaining():
             binder, values = self.step(moment, rewards.totals, state)
             binder.raise_failures()
-        limits.spend(_BINDING_COST)
         try:
             rows = binder.solver.joint(values)
         except NoExactRoute:

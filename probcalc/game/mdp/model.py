@@ -21,7 +21,6 @@ BEFORE_THE_START = Moment(stage=-1)
 VALUES_LIMIT = "values of one name in a chain"
 _FEW_STATES = 500
 """So many are explored even where fewer would do, which is most often the whole chain."""
-_NODE_COST, _TRANSITION_COST = 12, 1
 NODE_SIZE = 10
 """A node is as much work for fractions as so many transitions."""
 _FIRST_LOOK = 4_000
@@ -145,7 +144,9 @@ class Model:
                     return
             self._check_looks(within)
             try:
+                size = self.size
                 self.actions += self._actions_of(range(explored, known))
+                limits.spend(self.size - size)
             except BaseException as error:  # a limit may stop it, and a later question may go on from here
                 if enough and isinstance(error, ProbcalcError) and not isinstance(error, LimitError):
                     self._forget_from(*enough)
@@ -211,7 +212,6 @@ class Model:
         return moves
 
     def _successors(self, transitions: Weights[Transition], clock: Row, steps: int) -> Weights[int]:
-        limits.spend(_TRANSITION_COST * len(transitions.of))
         self.transitions += len(transitions.of)
         arrivals = self._arrivals.setdefault(clock, {})
         for transition in transitions.of:
@@ -233,7 +233,6 @@ class Model:
     def _node(self, label: NodeLabel, steps: int) -> int:
         node = self._numbers.setdefault(label, len(self.nodes))
         if node == len(self.nodes):
-            limits.spend(_NODE_COST)
             self.nodes.append(label)
             self._steps_to.append(steps)
             if self.has_decisions and node > limits.scaled(limits.POINTS):

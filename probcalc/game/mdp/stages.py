@@ -27,8 +27,7 @@ Facts = tuple[tuple[str, Seen], ...]
 Opener = Callable[[Row, Callable[[Binder], Mapping[str, Definition]]], Scope]
 """Makes a scope for a state, in which some names have other meanings than the file gives them."""
 
-_BINDING_COST = 60
-_FORK_COST = 2
+_FORK_COST = 3
 
 
 class Moment(NamedTuple):
@@ -89,7 +88,6 @@ class Stages:
         choice, stage = self.choices[moment.stage], moment.stage
         key = self._key(state, moment, self.visibility.weighs[stage])
         if key not in self._offers:
-            limits.spend(_BINDING_COST)
             scope = self.opener(state, partial(_meanings, (*moment.chosen, *moment.seen)))
             facts = self._facts(state, moment, self.visibility.weighs[stage])
             self._offers[key] = actions.offered(choice, scope, self.rule_of(choice), facts=facts)
@@ -119,7 +117,6 @@ class Stages:
             picked: dict[Seen, list[Operand]] = {}
             for before, holds in reached.items():
                 for facts in self._sights((), before).of:
-                    limits.spend(_BINDING_COST)
                     tests = [observations.matches(binder, scope.lookup(name), seen, span) for name, seen in facts]
                     happens, moment = branches.every([holds, *tests]), self._having_seen(before, facts)
                     fork = pick((), moment, self.forks((), moment))
@@ -175,7 +172,6 @@ class Stages:
         return Moment(moment.stage, seen, tuple([f for f in moment.chosen if f[0] in live and f[0] not in hidden]))
 
     def _look(self, choice: Choice, state: Row, moment: Moment) -> Weights[Facts]:
-        limits.spend(_BINDING_COST)
         scope = self.opener(state, partial(self.meanings, moment))
         views: dict[str, observations.Observation] = {}
 
@@ -194,7 +190,6 @@ class Stages:
         if len(rows.of) > limits.scaled(limits.POINTS):
             advice = f"In {choice.place}, let the player see fewer dice, or {limits.raise_the_budget()}."
             raise limits.past("situations in which a player chooses", limits.scaled(limits.POINTS), advice)
-        limits.spend(len(rows.of) * (4 + len(terms)))
         return rows.map(facts).reduced()
 
     def _view(self, choice: Choice, scope: Scope, name: str) -> observations.Observation:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from probcalc import limits
 from probcalc.engine.bind.binder import StillOpen
 from probcalc.engine.bind.scope import Scope
 from probcalc.engine.bind.values import Assumed, Value
@@ -17,7 +16,6 @@ from probcalc.language.tree import Literal, Node
 _MANY_BANDS, _MOST_LEFT_OPEN = 16, 150
 """Taking bands one by one is quadratic, but suits formulas and choices. Many are told apart by their places."""
 _PLACE = "place"
-_OPENING_COST = 20
 
 
 class RollResults:
@@ -27,7 +25,6 @@ class RollResults:
         self.roll = roll
         self.scope = scope
         self._bands = roll.bands
-        limits.spend(_OPENING_COST + 2 * len(roll.results))
         self._places = {band: place for place, band in enumerate(self._bands)}
         self._is_by_place = self._goes_by_place()
         tests = (

@@ -28,8 +28,6 @@ from probcalc.language.tree import Name, Node
 Meanings = Mapping[str, Definition]
 Work = Callable[[RollResults], Sequence[Operand]]
 
-_CASE_COST = 80
-
 
 def stages_of(
     game: Game, mechanic: Mechanic, inputs: Mapping[str, object], *, last: Collection[Node], opener: Opener
@@ -132,7 +130,6 @@ class RollProcess:
         return [branches.pick(selector, keys, column) for column in zip(*cases, strict=True)]
 
     def _at(self, moment: Moment, binder: Binder, work: Work) -> Sequence[Operand]:
-        limits.spend(_CASE_COST)
         throw = RollResults(self.roll, self.new_scope(binder, self.stages.meanings(moment, binder)))
 
         def checked() -> Sequence[Operand]:
