@@ -6,7 +6,7 @@ from math import gcd, lcm
 from typing import NamedTuple, TypeVar
 
 from probcalc import limits
-from probcalc.exact.weights import Weights
+from probcalc.exact.weights import Weights, weighted_sum
 from probcalc.records import record
 
 S = TypeVar("S", bound=Hashable)
@@ -84,18 +84,16 @@ def absorb(start: Weights[S], transitions: Transitions[S]) -> tuple[dict[S, Frac
     """
     states = _flow_order(start.of, transitions)
     number = {state: place for place, state in enumerate(states)}
-    standing = {number[state]: Fraction(weight, start.total) for state, weight in start.of.items()}
+    arriving = {number[state]: [(weight, Fraction(1, start.total))] for state, weight in start.of.items()}
     steps = Fraction(0)
     for place, exits in _onward_exits(number, transitions):
-        if place in standing:
-            share = standing.pop(place) / exits.over
-            size = share.denominator.bit_length()
-            limits.spend_fractions(4 + 2 * len(exits.to), size, max(size, exits.bits))
-            steps += share * exits.steps
+        if place in arriving:
+            share = weighted_sum(arriving.pop(place), exits.over)
+            steps = weighted_sum([(exits.steps, share)], 1, steps)
             for to, weight in exits.to.items():
-                standing[to] = standing[to] + share * weight if to in standing else share * weight
-    ends = {states[place]: chance for place, chance in standing.items() if place != _NEVER}
-    return ends, None if _NEVER in standing else steps
+                arriving.setdefault(to, []).append((weight, share))
+    ends = {states[place]: weighted_sum(parts, 1) for place, parts in arriving.items() if place != _NEVER}
+    return ends, None if _NEVER in arriving else steps
 
 
 def _onward_exits(number: Mapping[S, int], transitions: Transitions[S]) -> Iterator[tuple[int, _Exits]]:

@@ -1,13 +1,11 @@
 """Policy evaluation: the value of each node under one policy, V = reward + the sum of p V' over its successors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
-from math import gcd
 from typing import NamedTuple
 
-from probcalc import limits
 from probcalc.exact import markov
-from probcalc.exact.weights import Weights
+from probcalc.exact.weights import Weights, weighted_sum
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
@@ -30,25 +28,7 @@ def worth(action: RewardedAction, values: Mapping[int, Fraction]) -> Fraction:
     """The reward of an action, and the mean value of its successors."""
     if action.ends:
         return action.reward
-    return _mean([(weight, values[to]) for to, weight in action.to.of.items()], action.to.total, action.reward)
-
-
-def _mean(parts: Sequence[tuple[int, Fraction]], total: int, plus: Fraction = _ZERO) -> Fraction:
-    """The weighted values out of the total, plus one more.
-
-    They are added over one denominator, since putting each partial sum in its lowest terms would take most of the time.
-    """
-    if len(parts) == 1 and parts[0][0] == total and not plus:
-        return parts[0][1]
-    top, common = plus.as_integer_ratio()
-    top *= total
-    for weight, value in parts:
-        numerator, denominator = value.as_integer_ratio()
-        shared = gcd(common, denominator)
-        top = top * (denominator // shared) + weight * numerator * (common // shared)
-        common *= denominator // shared
-    limits.spend_fractions(2 + len(parts) // 2, common.bit_length(), common.bit_length() // 4)
-    return Fraction(top, common * total)
+    return weighted_sum([(weight, values[to]) for to, weight in action.to.of.items()], action.to.total, action.reward)
 
 
 def values_under(policy: Mapping[int, RewardedAction], outside: Mapping[int, Fraction]) -> dict[int, Fraction]:
@@ -72,8 +52,8 @@ def values_under(policy: Mapping[int, RewardedAction], outside: Mapping[int, Fra
                 known.append((weight, constants[to]))
                 for other, share in shares[to].items():
                     unknown.setdefault(other, []).append((weight, share))
-        constant = _mean(known, successors.total, reward)
-        own = {other: _mean(parts, successors.total) for other, parts in unknown.items()}
+        constant = weighted_sum(known, successors.total, reward)
+        own = {other: weighted_sum(parts, successors.total) for other, parts in unknown.items()}
         while (done := next((other for other in own if other in constants), None)) is not None:
             share = own.pop(done)
             constant = _plus_product(constant, share, constants[done])
@@ -92,4 +72,4 @@ def values_under(policy: Mapping[int, RewardedAction], outside: Mapping[int, Fra
 
 
 def _plus_product(start: Fraction, share: Fraction, value: Fraction) -> Fraction:
-    return _mean([(share.numerator, value)], share.denominator, start)
+    return weighted_sum([(share.numerator, value)], share.denominator, start)

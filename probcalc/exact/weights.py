@@ -196,6 +196,25 @@ def product_below(first: Weights[int], second: Weights[int], ceiling: int) -> We
     return Weights(out, total)
 
 
+def weighted_sum(parts: Sequence[tuple[int, Fraction]], total: int, plus: Number = 0) -> Fraction:
+    """The sum of some values, each times its weight out of the total, plus one more value.
+
+    They are added over one denominator, since putting each partial sum in its lowest terms would take most of the time.
+    """
+    if len(parts) == 1 and parts[0][0] == total and not plus:
+        return parts[0][1]
+    top, common = plus.as_integer_ratio()
+    top *= total
+    for weight, value in parts:
+        numerator, denominator = value.as_integer_ratio()
+        shared = gcd(common, denominator)
+        top = top * (denominator // shared) + weight * numerator * (common // shared)
+        common *= denominator // shared
+    size = common.bit_length() + total.bit_length()
+    limits.spend_fractions(2 + len(parts) // 2, size, size // 4)
+    return Fraction(top, common * total)
+
+
 def moment(weights: Weights[N], power: int = 1) -> Fraction:
     """The mean of the value raised to `power`."""
     limits.spend_steps(2 * len(weights.of), weights.bits)
