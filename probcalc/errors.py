@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import NamedTuple, Self
+from typing import Self
 
 from probcalc import usage
 from probcalc.phrases import one_line
@@ -14,7 +14,8 @@ _EXCERPT = 72
 _QUOTE_OR_FULL_STOP = r"(?<!\w)'.*?'(?!\w)|(?<!\.)[.?](?P<gap> )(?![a-z])"
 
 
-class Span(NamedTuple):
+@record()
+class Span:
     """A stretch of an expression. `origin` names its file and key, if it has any."""
 
     text: str

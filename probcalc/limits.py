@@ -253,7 +253,7 @@ _VALUE_BYTES = 150
 _DIGIT_BITS = 30
 _KARATSUBA_DIGITS = 70
 _PRODUCT_COST, _PRODUCT_DIGIT_COST = 170, 3
-STEP_COST = 166
+_STEP_COST = 166
 _QUOTIENT_DIGIT_COST = 5
 _FRACTION_COST, _EUCLID_STEP_COST = 4_000, 500
 _FIGURE_COST, _TEXT_DIGIT_COST, _DECIMAL_DIGIT_COST = 22_000, 800, 11
@@ -274,9 +274,9 @@ def spend_products(count: int, bits: int, by_bits: int = 0, *, beside: int = 0) 
     spend(count * (beside + _PRODUCT_COST + _PRODUCT_DIGIT_COST * large * (small + 1)) // 1000 + 1)
 
 
-def spend_steps(count: int, bits: int, by_bits: int = 0) -> None:
+def spend_steps(count: int, bits: int, by_bits: int = 0, *, beside: int = 0) -> None:
     """Charge for `count` turns of a kernel's loop, each with one multiply-and-add of numbers of these sizes."""
-    spend_products(count, bits, by_bits, beside=STEP_COST)
+    spend_products(count, bits, by_bits, beside=_STEP_COST + beside)
 
 
 def spend_quotients(count: int, bits: int, by_bits: int = 0) -> None:

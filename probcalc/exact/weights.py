@@ -41,7 +41,7 @@ def _spend_on_filing(count: int, like: Reversible[object], bits: int = 0, by_bit
     each = _TUPLE_HASH_COST
     if count >= _WORTH_SAMPLING:
         each = max(map(_hash_cost, islice(reversed(like), _SAMPLE)), default=0)
-    limits.spend_products(count, bits, by_bits, beside=limits.STEP_COST + 2 * each)
+    limits.spend_steps(count, bits, by_bits, beside=2 * each)
 
 
 def spend_on_ordering(values: Sequence[Number] | dict[Number, int], *, passes: int = 1) -> None:

@@ -64,7 +64,7 @@ class Scanner:
         """What the answer must say about text that had no effect."""
 
     def span(self, start: int) -> Span:
-        return Span(self.text, self.origin, start=start, end=self.at)
+        return Span(self.text, self.origin, start, self.at)
 
     def sees(self, *texts: str) -> bool:
         return self.text.startswith(texts, self.at)
