@@ -5,7 +5,7 @@ A keyword is one of the command's options, as `options/declared.py` names it, or
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import fields, replace
+from dataclasses import fields
 from os import PathLike
 from typing import TypeVar
 
@@ -50,6 +50,7 @@ from probcalc.questions.question import Question
 from probcalc.questions.sheet import ask as ask_sheet
 from probcalc.questions.tables import ask as ask_tables
 from probcalc.questions.tune import ask as ask_tune
+from probcalc.records import replace
 from probcalc.render import formats
 from probcalc.render.formats import pictures
 from probcalc.render.pages import charts, document_of

@@ -228,7 +228,9 @@ def one_row() -> Iterator[None]:
         yield
         meter.rows += 1
         if meter.rows <= ROWS:
-            meter.spent = max(before, meter.spent - ROW_WORK)
+            given_back = min(meter.spent - before, ROW_WORK)
+            meter.spent -= given_back
+            meter.next_report -= given_back  # or many simple rows would never report, nor could be cancelled
 
 
 def spent() -> int:

@@ -2,13 +2,13 @@
 
 `@dataclass(frozen=True)` compiles six methods for each class, which takes fifty times as long as the rest of the
 definition, and came to a third of the time of a simple question. A record's methods are written out once, here, and
-`dataclasses` looks at its class only when `replace` or `fields` first asks about it.
+`dataclasses` looks at its class only when `fields` or the like first asks about it.
 """
 
 from collections.abc import Callable
 from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field
 from operator import attrgetter
-from typing import ClassVar, TypeVar, dataclass_transform, get_origin
+from typing import TYPE_CHECKING, ClassVar, TypeVar, dataclass_transform, get_origin
 
 C = TypeVar("C", bound=type)
 _CLASS_VARIABLE: object = ClassVar
@@ -38,6 +38,19 @@ def record(*, eq: bool = True) -> Callable[[C], C]:
         return cls
 
     return define
+
+
+if TYPE_CHECKING:  # which then checks the changes against the fields
+    from dataclasses import replace as replace
+else:
+
+    def replace(old: object, /, **changes: object) -> object:
+        """Like `dataclasses.replace`, in a quarter of the time."""
+        if not changes.keys() <= old._defaults.keys():
+            raise TypeError(f"{type(old).__name__} has only: {', '.join(old._defaults)}")
+        new, values = object.__new__(type(old)), vars(old)
+        vars(new).update({name: values[name] for name in old._defaults}, **changes)  # and no cached property
+        return new
 
 
 class _FieldsOnDemand:

@@ -39,18 +39,17 @@ BORDERS = {
 MOST_MODULES = 150
 """How many of our own modules a simple question may load."""
 CHARGES = {
-    "exact": "weights=15 markov=12 mdp=2 policy_evaluation=1 "
+    "exact": "weights=16 markov=6 mdp=2 "
     "convolution=4 order_statistics=7 polynomials=3 pools=5 power_series=3 recurrences=7",
     "bounded": "graphs=1",
     "engine.terms": "term=3 graph=4 dice=3 pools=3 sums=1",
-    "engine.bind": "evaluation=1 binder=2 extra_dice=1",
+    "engine.bind": "evaluation=1 scope=1 binder=2 extra_dice=1",
     "engine.solve": "solver=1 kernels=2 folding=1 dealer=1 parametric=3 restaging=1 sharing=1 truncation=1",
     "engine.solve.dealing": "machine=1 mixed=4 on_icepool=5 pruning=1 tallies=1",
     "engine.symbolic": "dominance=1 ehrhart=4 fourier_motzkin=2",
     "anydice_programs": "interpreter=3 expressions=1 functions=2 calls=2 scopes=2 values=2",
-    "game": "chains.moments=2 chains.transitions=1 mdp.actions=1 mdp.model=3 mdp.stages=5 "
-    "rolls.results=1 rolls.with_choices=1",
-    "questions": "asker=1 guides=1 moves=1 searching=1 tune_claims=1",
+    "game": "chains.moments=2 mdp.actions=1 mdp.model=2 mdp.stages=1",
+    "questions": "guides=1 searching=1 tune_claims=1",
     "answers": "distribution=1",
     "render": "figures=1",
     "manuscript": "prose=1",

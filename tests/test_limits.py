@@ -175,3 +175,12 @@ def test_work_in_a_share_can_be_cancelled():
 
     with pytest.raises(KeyboardInterrupt), limits.watched(cancel), limits.own_share():
         limits.spend(limits.WORK * 3 // 4)
+
+
+def test_rows_whose_cost_is_given_back_still_report_their_progress():
+    reports = []
+    with limits.watched(reports.append), limits.metered():
+        for _ in range(1_000):
+            with limits.one_row():
+                limits.spend(1_000)
+    assert len(reports) == 1_000 * 1_000 // limits.Meter.REPORTS_EVERY

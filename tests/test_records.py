@@ -3,11 +3,13 @@
 import copy
 import pickle
 from dataclasses import FrozenInstanceError, astuple, dataclass, field, replace
+from functools import cached_property
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from probcalc import records
 from probcalc.records import record
 
 
@@ -77,6 +79,25 @@ def test_a_record_can_be_extended_and_matched_before_and_after_its_fields_are_as
 
     assert [astuple(replace(kind(1), a=2)) for kind in (Early, Late)] == [(2, [], 4), (2, [], 5)]
     assert Late.__match_args__ == ("a", "c", "d") and Early(1).c is not Early(1).c
+
+
+@given(st.dictionaries(st.sampled_from("abcz"), SMALL, max_size=3))
+def test_a_record_is_replaced_as_a_dataclass_is(changes):
+    quick, slow = made(records.replace, ([Quick(1)], changes)), made(replace, ([Slow(1)], changes))
+    assert repr(quick).replace("Quick", "Slow") == repr(slow)
+
+
+def test_a_replaced_record_works_out_its_cached_properties_anew():
+    @record()
+    class Doubled:
+        a: int
+
+        @cached_property
+        def twice(self):
+            return 2 * self.a
+
+    one = Doubled(1)
+    assert (one.twice, records.replace(one, a=5).twice, one.a) == (2, 10, 1)
 
 
 def test_a_record_is_frozen():

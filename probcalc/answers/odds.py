@@ -1,7 +1,7 @@
 """The answer to a question about chances: one row of results for each case."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field, replace
+from dataclasses import field
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ from probcalc.game.model.layout import TableLayout
 from probcalc.game.model.subjects import SubjectOutline
 from probcalc.language.tree import Node
 from probcalc.phrases import counted
-from probcalc.records import record
+from probcalc.records import record, replace
 
 
 @record(eq=False)

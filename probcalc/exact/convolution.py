@@ -13,7 +13,6 @@ is linear in the number of totals.
 """
 
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
@@ -23,7 +22,7 @@ from probcalc import limits
 from probcalc.exact import polynomials as poly
 from probcalc.exact.polynomials import ONE_LESS_X, Polynomial
 from probcalc.exact.weights import Weights
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _MANY = 4
 """From this many like dice on, the recurrence beats adding them one by one."""

@@ -1,14 +1,13 @@
 """One closed form divided by another, as a conditional figure is, or one in the size of a die."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from math import inf, lcm
 
 from probcalc.exact import polynomials, recurrences
 from probcalc.exact.recurrences import FURTHER, POLYNOMIAL, Algebraic, ByRemainder, ClosedForm, Exponentials, LinearSpan
 from probcalc.lazy import sympy
-from probcalc.records import record
+from probcalc.records import record, replace
 
 Values = Callable[[int], Fraction]
 

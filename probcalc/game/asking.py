@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from functools import partial
 
 from probcalc.engine.bind import conditions, like_dice
@@ -24,7 +24,7 @@ from probcalc.game.rolls.results import RollResults
 from probcalc.language import tree
 from probcalc.language.tree import Name, Node
 from probcalc.phrases import joined
-from probcalc.records import record
+from probcalc.records import record, replace
 
 
 @record(eq=False)

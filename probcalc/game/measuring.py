@@ -1,7 +1,6 @@
 """Expressions about odds themselves, as claims and computed columns use: `chance`, `mean` and chains."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -27,7 +26,7 @@ from probcalc.game.model.subjects import CHANCE, GIVEN, MEASURES, STEPS, Chain, 
 from probcalc.game.random_numbers import RandomNumber, rolled_failures
 from probcalc.game.rolls.binding import GameBinder, Given
 from probcalc.language.tree import Call, Dotted
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _STILL_INFINITE = INFINITE // 10**40
 """An infinite mean may have been divided by a large number."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from math import inf
 
@@ -18,7 +17,7 @@ from probcalc.errors import LimitError
 from probcalc.exact.estimate import Estimate, Figure
 from probcalc.exact.weights import Number, Weights
 from probcalc.game.chains import outcomes as chain_outcomes
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _RAREST_TEST = Fraction(1, 10**80)
 _COEFFICIENTS = 17

@@ -1,6 +1,5 @@
 """Answer the question in a marker, as markdown. Only options that ask are known here, so none can write."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from probcalc.errors import ProbcalcError
@@ -9,6 +8,7 @@ from probcalc.options import declared, splitting
 from probcalc.options.commands import QUESTIONS, USUAL, starts_a_question
 from probcalc.options.given import of_words
 from probcalc.phrases import quoted, suggestion
+from probcalc.records import replace
 from probcalc.render.formats import markdown
 from probcalc.render.page import Heading, Rank, View
 from probcalc.render.pages import document_of

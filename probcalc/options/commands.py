@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from probcalc.answers import Answer
 from probcalc.errors import ProbcalcError
@@ -33,7 +32,7 @@ from probcalc.options.declared import (
 )
 from probcalc.options.given import Given
 from probcalc.questions import anydice, audit, best, check, diff, formula, games, odds, sheet, tables, tune
-from probcalc.records import record
+from probcalc.records import record, replace
 
 
 def _no_question(_: Given) -> Answer:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import field, fields, replace
+from dataclasses import field, fields
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -21,7 +21,7 @@ from probcalc.options import declared, unknown_options, words
 from probcalc.options.declared import Declared, Options
 from probcalc.phrases import quoted
 from probcalc.questions.question import Question
-from probcalc.records import record
+from probcalc.records import record, replace
 
 R = TypeVar("R", Question, TableLayout, Look)
 T = TypeVar("T")

@@ -5,7 +5,6 @@ All names come from the game and the sheet. The English is a closed list, and a 
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from probcalc import usage
 from probcalc.errors import ProbcalcError
@@ -24,6 +23,7 @@ from probcalc.options.short_forms import Slot
 from probcalc.phrases import joined, near_miss, quoted, suggestion
 from probcalc.questions import calls, characters, encounters
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 _NUMBERS = {word: str(number) for word, number in NUMBERS.items()} | {"no": "0", "without": "0"}
 _WITH, _ARTICLES, _LINKS = ("with", "and", "using", "have", "has"), ("a", "an"), ("of", "is", "at")

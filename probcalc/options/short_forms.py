@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from probcalc import files, usage
@@ -23,7 +22,7 @@ from probcalc.options import splitting
 from probcalc.phrases import joined, near_miss, quoted
 from probcalc.questions import characters, encounters
 from probcalc.questions.question import Question
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _NUMBERS = r"[-+]?[0-9.]+(?:(?:,|\.\.) ?[-+]?[0-9.]+)*"
 _PLAIN_WORD = r"[^\W\d][\w'/-]*(?:[\s,?]|\.?$)"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probcalc.errors import ProbcalcError
 from probcalc.game.file import loading
@@ -15,6 +14,7 @@ from probcalc.options import scene, short_forms, splitting
 from probcalc.phrases import quoted
 from probcalc.questions import calls, encounters
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 _LONGEST_NAME = 200
 _OF_A_FIGHTER = r"^[^\W\d][\w-]*\.(?:[0-9]+\.)?"

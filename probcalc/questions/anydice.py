@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import inf
 
 from probcalc import limits, usage
@@ -20,6 +19,7 @@ from probcalc.game.model.inputs import Input, check_rows, whole_number
 from probcalc.game.model.subjects import CHANCE, MEAN, ResultKind, SubjectOutline
 from probcalc.phrases import capitalised, counted, joined, one_line
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 _MOST_NAMED = 3
 _SENTENCES = {

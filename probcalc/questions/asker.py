@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from math import inf
 
@@ -44,6 +43,7 @@ from probcalc.language import tree
 from probcalc.language.tree import Name
 from probcalc.phrases import joined, quoted
 from probcalc.questions import distributions, outlines, zero_by_default
+from probcalc.records import replace
 
 
 class Asker:

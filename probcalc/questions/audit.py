@@ -1,7 +1,6 @@
 """`audit`: look for surprises, from the range of each input and which way things are said to be better."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -14,6 +13,7 @@ from probcalc.game.model.subjects import STEPS, Chain
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question, each_alone
 from probcalc.questions.surveys import Point, Survey, moved_to
+from probcalc.records import replace
 
 # A reversal is as severe as it is large. The rest are ranked among those.
 _WORST = Fraction(1)

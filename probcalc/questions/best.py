@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc import usage
@@ -28,6 +27,7 @@ from probcalc.questions import characters, encounters, guides, rolls, situations
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
 from probcalc.questions.wording import STEPS_LEFT, Wording, provisos_of
+from probcalc.records import replace
 
 
 def ask(question: Question) -> Best:

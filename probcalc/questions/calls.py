@@ -1,7 +1,5 @@
 """A question that calls a game's rolls where the name of one would stand, as in `pbta 'move(stat=0).total'`."""
 
-from dataclasses import replace
-
 from probcalc.engine.bind import checks, vetting
 from probcalc.errors import ProbcalcError
 from probcalc.game.file import queries
@@ -12,6 +10,7 @@ from probcalc.game.rolls.binding import call_name
 from probcalc.language import tree
 from probcalc.language.tree import Call, Dotted, Literal, Node
 from probcalc.questions.question import Question, listed_options
+from probcalc.records import replace
 
 
 def is_meant(roll: object) -> bool:

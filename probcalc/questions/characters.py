@@ -1,7 +1,6 @@
 """The odds of a roll whose inputs come from character sheets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probcalc import usage
 from probcalc.answers.odds import Odds
@@ -16,6 +15,7 @@ from probcalc.game.model.subjects import Chain, Mechanic, Query, Roll, Subject
 from probcalc.questions import rolls
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 
 def cast_of(game: Game, question: Question) -> Cast:

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import product
 
 from probcalc import limits, usage
@@ -23,7 +22,7 @@ from probcalc.questions import encounters, proofs
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
 from probcalc.questions.rays import Ray, rays_of
-from probcalc.records import record
+from probcalc.records import record, replace
 
 Values = Mapping[str, Setting]
 """One value for each name that a claim ranges over."""

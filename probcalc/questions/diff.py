@@ -1,7 +1,6 @@
 """`diff`: a game against a variant, or one set of inputs, character or expression against another."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from probcalc import usage
 from probcalc.answers.check import Truth, Verdict
@@ -26,6 +25,7 @@ from probcalc.questions.effects import effects
 from probcalc.questions.question import Question
 from probcalc.questions.side_by_side import Readings
 from probcalc.questions.table_diff import TableDiff
+from probcalc.records import replace
 
 Opening = Callable[[Diff], object]
 """Is told the title and the edits of a whole game's diff, before the long work starts."""

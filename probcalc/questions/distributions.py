@@ -1,7 +1,6 @@
 """The distribution of a term, which is worked out as it is read."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from math import floor, inf
 
@@ -12,6 +11,7 @@ from probcalc.engine.terms.term import EVERYTHING, Edge, Operand, Term, Window, 
 from probcalc.exact.estimate import NoExactRoute
 from probcalc.exact.weights import Number, Weights
 from probcalc.game.random_numbers import RandomNumber
+from probcalc.records import replace
 
 TAIL = Fraction(1, 10**9)
 """An endless distribution is listed until no more than this is left at either end."""

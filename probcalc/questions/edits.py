@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from probcalc import limits
 from probcalc.answers.edits import Edit, Written
@@ -12,6 +11,7 @@ from probcalc.game.model.game import Game
 from probcalc.game.model.inputs import YES_NO
 from probcalc.phrases import one_line
 from probcalc.questions.effects import proved_same
+from probcalc.records import replace
 
 Keys = dict[str, Written]
 KeyPath = tuple[str, ...]

@@ -1,13 +1,12 @@
 """A question about an encounter file, which holds one fight and so needs no roll to be named."""
 
-from dataclasses import replace
-
 from probcalc import usage
 from probcalc.errors import ProbcalcError
 from probcalc.game.file import loading
 from probcalc.game.model.cases import Case
 from probcalc.game.model.fights import BEST, ENCOUNTER, PARTY, TARGET, Encounter
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 
 def is_about_one(question: Question) -> bool:

@@ -1,7 +1,6 @@
 """Read the expressions that a person types, and the cases in which they are asked about."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probcalc import limits, usage
 from probcalc.answers.distribution import Distribution
@@ -22,6 +21,7 @@ from probcalc.language.tree import Modified, Name, Node
 from probcalc.phrases import quoted
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 
 def is_program(question: Question) -> bool:

@@ -1,7 +1,6 @@
 """`formula`: a result as a function of one input, or a generating function."""
 
 import re
-from dataclasses import replace
 
 from probcalc import usage
 from probcalc.answers.formula import FormulaRow, Formulas
@@ -21,7 +20,7 @@ from probcalc.questions import encounters, expressions, outlines, rolls
 from probcalc.questions.asker import Asker
 from probcalc.questions.pieces import ResultFunction
 from probcalc.questions.question import Question
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _TRIAL_VALUE = 2
 """Stands for the variable while advice on an expression is tried out."""

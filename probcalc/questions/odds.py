@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc import limits
@@ -16,6 +15,7 @@ from probcalc.game.rolls.rules import with_rules
 from probcalc.questions import anydice, calls, characters, encounters, expressions, rolls, side_by_side
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 _QUICK_STEPS, _QUICK_WORK = 1_000, 1_500_000
 _MILESTONES = (Fraction(1, 2), Fraction(9, 10))

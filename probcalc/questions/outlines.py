@@ -1,7 +1,6 @@
 """Tell an answer's page what its figures are, where the subject does not declare them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc.answers.distribution import WordDistribution
@@ -12,6 +11,7 @@ from probcalc.game.model.dice_values import RolledValue
 from probcalc.game.model.subjects import CHANCE, Columns, Query, ResultKind, SubjectOutline
 from probcalc.language import tree
 from probcalc.language.tree import Dotted, Name
+from probcalc.records import replace
 
 
 def fitted(subject: SubjectOutline, query: Query, rows: list[Row]) -> tuple[SubjectOutline, list[Row]]:

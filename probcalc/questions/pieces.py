@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -25,6 +24,7 @@ from probcalc.game.model.inputs import Input, InputKind, Role, Setting
 from probcalc.game.model.subjects import STEPS, Chain, Query, Roll, Subject
 from probcalc.questions.asker import Asker, impossible
 from probcalc.questions.rays import OpenStep, Ray, exactly, from_some_start, variables_in
+from probcalc.records import replace
 
 _Side = Callable[[Terms], Operand]
 """The top or the bottom of a conditional figure: E[X G], or P(G)."""

@@ -6,7 +6,6 @@ far out, as a stat does, or two must matter only by their difference, as a bonus
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations
@@ -33,7 +32,7 @@ from probcalc.language.tree import Call
 from probcalc.phrases import joined
 from probcalc.questions.asker import Asker
 from probcalc.questions.rays import OpenStep, Ray, exactly, from_some_start, variables_in
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _MOST_TRIED = 5_000
 _TREATED_APART = 2

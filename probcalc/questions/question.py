@@ -1,7 +1,7 @@
 """A question, as every door hands it in."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
@@ -18,7 +18,7 @@ from probcalc.game.model.inputs import Input, InputKind
 from probcalc.game.rolls.rules import with_rules
 from probcalc.language.pasted import canonical
 from probcalc.phrases import joined
-from probcalc.records import record
+from probcalc.records import record, replace
 
 A = TypeVar("A")
 

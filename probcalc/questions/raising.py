@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import cycle
 
@@ -31,7 +30,7 @@ from probcalc.phrases import joined, quoted, suggestion
 from probcalc.questions import calls, characters, pairing, rolls, side_by_side
 from probcalc.questions.question import Question
 from probcalc.questions.side_by_side import Readings
-from probcalc.records import record
+from probcalc.records import record, replace
 
 Settings = Mapping[str, Setting]
 _NO_DICE = str(Handful(()))

@@ -5,7 +5,6 @@ and what is left bounds the kind of sequence that the figure is. The values befo
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from math import inf
 from typing import TypeVar
@@ -36,7 +35,7 @@ from probcalc.game.rolls import results
 from probcalc.game.rolls.binding import GameBinder, Given
 from probcalc.language import tree
 from probcalc.language.tree import Node
-from probcalc.records import record
+from probcalc.records import record, replace
 
 T = TypeVar("T")
 _SKIPS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024)

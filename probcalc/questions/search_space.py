@@ -7,7 +7,6 @@ typed earlier, the first dial counting most.
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from heapq import heappop, heappush
 
@@ -22,7 +21,7 @@ from probcalc.game.rolls.rules import with_rules
 from probcalc.language.pasted import canonical
 from probcalc.phrases import quoted, suggestion
 from probcalc.questions.question import Question
-from probcalc.records import record
+from probcalc.records import record, replace
 
 
 @record(eq=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from probcalc.answers.diff import Diff
 from probcalc.answers.odds import Odds
@@ -17,6 +16,7 @@ from probcalc.game.model.sheet_rules import CardTable, Raise
 from probcalc.game.model.tables import DeclaredTable
 from probcalc.questions import characters, raising, tables
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 
 def ask(question: Question) -> Card:

@@ -1,6 +1,5 @@
 """`diff` of two characters: their attributes and their odds cards."""
 
-from dataclasses import replace
 from os import PathLike
 
 from probcalc import usage
@@ -14,6 +13,7 @@ from probcalc.game.model.game import Game
 from probcalc.phrases import quoted
 from probcalc.questions import pairing, sheet
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 
 def card_in(game: Game, reference: object, question: Question) -> Card:

@@ -1,7 +1,6 @@
 """Ask one question under several settings of the rules, and make one answer of them all."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from probcalc.answers.odds import Basis, Odds, Row
@@ -13,7 +12,7 @@ from probcalc.game.model.subjects import Query
 from probcalc.game.rolls.rules import several_values, with_rules
 from probcalc.phrases import capitalised, joined
 from probcalc.questions import outlines
-from probcalc.records import record
+from probcalc.records import record, replace
 
 T = TypeVar("T")
 

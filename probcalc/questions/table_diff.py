@@ -1,7 +1,6 @@
 """`diff` of the tables of two games. Each side answers a table as it declares it, in the rows of both."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from probcalc import limits, usage
 from probcalc.answers.diff import Compared
@@ -19,6 +18,7 @@ from probcalc.game.model.tables import DeclaredTable
 from probcalc.phrases import as_title, quoted, suggestion
 from probcalc.questions import pairing, tables
 from probcalc.questions.question import Question
+from probcalc.records import replace
 
 
 class TableDiff:

@@ -1,7 +1,6 @@
 """`tables`: the tables and the charts that a game declares."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probcalc.answers.odds import Odds
 from probcalc.answers.tables import Tables
@@ -15,6 +14,7 @@ from probcalc.game.rolls.rules import with_rules
 from probcalc.questions import encounters
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question, each_alone
+from probcalc.records import replace
 
 
 def ask(question: Question) -> Tables:

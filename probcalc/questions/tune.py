@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -30,6 +29,7 @@ from probcalc.questions import (
 from probcalc.questions.question import Question
 from probcalc.questions.search_space import Position
 from probcalc.questions.side_by_side import Side
+from probcalc.records import replace
 
 Solve = Callable[[Game, Question], Odds]
 

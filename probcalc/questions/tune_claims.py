@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from probcalc import limits, usage
@@ -17,7 +16,7 @@ from probcalc.questions import check, search_space, searching, targets
 from probcalc.questions.asker import Asker
 from probcalc.questions.question import Question
 from probcalc.questions.search_space import Position
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _WORK_PERCENT = 95
 """Of the budget, for the search and then for all else that its settings miss."""

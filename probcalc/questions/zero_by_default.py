@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from probcalc import limits
 from probcalc.answers.odds import Odds, Row
@@ -10,6 +9,7 @@ from probcalc.errors import LimitError, tolerated
 from probcalc.game.model.cases import Case
 from probcalc.game.model.inputs import Input, Setting
 from probcalc.game.model.subjects import Query, ResultKind
+from probcalc.records import replace
 
 Solve = Callable[[Case, Query], Row]
 _EXTRAS = (ResultKind.FLAG, ResultKind.MEAN)

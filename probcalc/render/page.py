@@ -1,7 +1,6 @@
 """What every format prints: a page of headings, paragraphs and tables, or a chart."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Protocol, TypeVar
 from probcalc.exact.estimate import Figure
 from probcalc.game.model.layout import Footnote, Look, TableLayout
 from probcalc.phrases import capitalised, harmless, one_line
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render.screen import Told
 
 

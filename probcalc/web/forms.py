@@ -6,7 +6,6 @@ A file that is at fault still has its fields, so that it can be mended in them.
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from probcalc.errors import ProbcalcError
@@ -23,7 +22,7 @@ from probcalc.game.model.game import Game
 from probcalc.game.model.inputs import YES_NO, Input, InputKind, Setting, items_of
 from probcalc.game.model.sheet_rules import NAME, NOTES, EntryList, EntryOf, SheetRules
 from probcalc.phrases import as_title, capitalised
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render.page import Data
 from probcalc.render.pages.games import input_data
 

@@ -1,6 +1,5 @@
 """An answer as the page shows it. Every figure is written out here, so the page has no sums to do."""
 
-from dataclasses import replace
 from fractions import Fraction
 from math import isnan
 
@@ -9,6 +8,7 @@ from probcalc.answers.diff import Diff
 from probcalc.answers.odds import Odds
 from probcalc.errors import LimitError, ProbcalcError
 from probcalc.game.model.layout import TableLayout
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import (
     Block,

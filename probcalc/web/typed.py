@@ -1,7 +1,6 @@
 """Read the question that the page's controls and boxes come to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from probcalc import limits, usage
@@ -14,7 +13,7 @@ from probcalc.options import declared, splitting
 from probcalc.options.commands import QUESTIONS, USUAL, starts_a_question
 from probcalc.options.given import Given, of_words
 from probcalc.questions import odds
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _SHOWING = ("--figures", "--cumulative", "--digits")
 """What the page's own switches set. They give way to what is typed, and to a command that has no such option."""

@@ -1,7 +1,5 @@
 """Run `probcalc games` in a terminal."""
 
-from dataclasses import replace
-
 from probcalc.cli import console, output
 from probcalc.errors import ProbcalcError
 from probcalc.game import fights
@@ -9,6 +7,7 @@ from probcalc.game.file import loading, shipped
 from probcalc.options import declared
 from probcalc.options.given import Given
 from probcalc.questions.games import ask
+from probcalc.records import replace
 
 _STARTER = declared.flag("starter", "Print a game file to start from. With a GAME, print an encounter for it.")
 

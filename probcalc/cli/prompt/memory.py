@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import field, replace
+from dataclasses import field
 from pathlib import Path
 
 from probcalc.cli.prompt.lines import TypedLine
@@ -14,7 +14,7 @@ from probcalc.options import short_forms
 from probcalc.phrases import one_line, quoted, suggestion
 from probcalc.questions import characters
 from probcalc.questions.question import Question
-from probcalc.records import record
+from probcalc.records import record, replace
 
 SHEET, FOE, HOUSE_RULES = "--sheet", "--foe", "--house-rules"
 

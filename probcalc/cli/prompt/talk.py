@@ -3,7 +3,6 @@
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probcalc import cli, limits, usage
 from probcalc.cli import console
@@ -17,6 +16,7 @@ from probcalc.game.model.layout import TableLayout
 from probcalc.language.pasted import canonical
 from probcalc.options import commands, splitting
 from probcalc.questions import overview
+from probcalc.records import replace
 from probcalc.render import formats
 from probcalc.render.formats import text
 from probcalc.render.page import Cell, Grid, Paragraph, presented

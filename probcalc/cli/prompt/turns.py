@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from difflib import get_close_matches
 
 from probcalc.cli.prompt import lines, memory
@@ -19,7 +18,7 @@ from probcalc.options import commands, scene, short_forms, splitting
 from probcalc.phrases import quoted
 from probcalc.questions import calls, characters, encounters
 from probcalc.questions.question import Question
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _OF_SHEETS = (SHEET, FOE, HOUSE_RULES)
 _FOR_ONE_ANSWER = ("--explain", "--format", "--spreadsheet", "--out", "--check", "--plot")

@@ -6,7 +6,6 @@ endless, or that is entwined with a shared roll, is copied once for each roll in
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from probcalc import limits, usage
 from probcalc.engine.bind import rolling
@@ -21,6 +20,7 @@ from probcalc.engine.terms.term import CHANCE, OF_DIE, OPEN, Operand, Term, sour
 from probcalc.errors import ProbcalcError, Span
 from probcalc.exact.estimate import NoExactRoute
 from probcalc.exact.weights import Number
+from probcalc.records import replace
 
 _PUT_BACK = Caution("Each new roll of cards that have been drawn is from a full deck, as if they were put back.")
 

@@ -1,7 +1,6 @@
 """Add a stage to the dice of a pool: a clamp, a filter, a reroll or an explosion."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from probcalc import limits
 from probcalc.engine.bind.binder import AnyCut, Binder, StillOpen
@@ -13,6 +12,7 @@ from probcalc.engine.terms.operations import Selection, Staged
 from probcalc.engine.terms.pools import Batch, Cards, Member, Pool
 from probcalc.engine.terms.stages import Clamp, Explode, Reroll, Stage
 from probcalc.errors import ProbcalcError, Span
+from probcalc.records import replace
 
 
 def staged(binder: Binder, pool: Pool, stage: Stage, span: Span) -> Pool:

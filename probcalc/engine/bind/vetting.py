@@ -1,7 +1,6 @@
 """Read an expression that a person wrote. If it is refused, offer only forms that the engine accepts."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from typing import TypeVar
 
 from probcalc import limits
@@ -18,7 +17,7 @@ from probcalc.language import advice, parser, spoken, tree
 from probcalc.language.dialects import NATIVE, dialect_named
 from probcalc.language.dialects.traits import Dialect
 from probcalc.language.tree import Call, Name, Node
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _TRIAL_WORK = 50_000
 

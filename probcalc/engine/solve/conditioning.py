@@ -3,7 +3,6 @@
 A conditional mean is E[X | G] = E[X G] / P(G).
 """
 
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc.engine.solve import moments, tested_tails, truncation
@@ -13,6 +12,7 @@ from probcalc.engine.terms.arithmetic import multiply
 from probcalc.engine.terms.term import EVERYTHING, Operand, Term, Window, bounds_of, sources_of, whole_edge
 from probcalc.exact.estimate import Estimate, NoExactRoute
 from probcalc.exact.weights import Number, Weights
+from probcalc.records import replace
 
 
 class Impossible(Exception):

@@ -6,7 +6,6 @@ does. The same serves dice that are read both before and after a stage, and sets
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf
 
 from probcalc import limits
@@ -20,6 +19,7 @@ from probcalc.engine.terms.sums import opposite
 from probcalc.engine.terms.term import FIRST_SOURCE, Operand, Term, whole_edge
 from probcalc.exact.estimate import NoExactRoute
 from probcalc.exact.weights import Number
+from probcalc.records import replace
 
 
 def restaged(found: Sequence[Read], taken: int = 0) -> dict[Term, Operand]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 
@@ -20,6 +19,7 @@ from probcalc.engine.terms.sums import Sum, linear
 from probcalc.engine.terms.term import OPEN, Operand, Term, bounds_of, sources_of, whole_edge
 from probcalc.exact.estimate import NoExactRoute
 from probcalc.exact.recurrences import POLYNOMIAL, LinearSpan, NoClosedForm
+from probcalc.records import replace
 
 
 def span_of(x: Operand, variable: Variable) -> LinearSpan:

@@ -6,7 +6,6 @@ are dealt out one value at a time.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -17,7 +16,7 @@ from probcalc.engine.terms.pools import EMPTY, KnownDice, Pool, known
 from probcalc.engine.terms.stages import Clamp, Filter, Stage
 from probcalc.engine.terms.term import Bounds, Edge, hull, product_bounds, whole_edge
 from probcalc.exact.weights import Number
-from probcalc.records import record
+from probcalc.records import record, replace
 
 Hand = Sequence[RolledDie]
 """Known dice, in rising order."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from probcalc import limits
@@ -12,7 +11,7 @@ from probcalc.engine.terms.stages import Stage
 from probcalc.engine.terms.term import Bounds, Operand, Term, bounds_of, hull, is_whole, product_bounds, whole_edge
 from probcalc.errors import ProbcalcError
 from probcalc.exact.weights import Number, Weights, certain
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _VISIT_COST, _CHANGE_COST = 3, 20
 

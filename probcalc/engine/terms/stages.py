@@ -1,13 +1,12 @@
 """Stages: what may be done to each die after it is rolled."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf
 
 from probcalc.engine.terms.dice import Die, RolledDie, amounts
 from probcalc.engine.terms.term import Bounds, Column, Edge, Operand, hull
 from probcalc.exact.weights import Weights
-from probcalc.records import record
+from probcalc.records import record, replace
 
 
 @record()

@@ -6,7 +6,6 @@ against the ways that the dice can fall. A state that has no such binding is wor
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from math import lcm
@@ -29,6 +28,7 @@ from probcalc.game.mdp.model import BEFORE_THE_START
 from probcalc.game.mdp.stages import Moment
 from probcalc.game.mdp.visibility import reached
 from probcalc.language import tree
+from probcalc.records import replace
 
 _LARGEST = 2**30
 """With every value, scale and denominator below this, no product of two can overflow."""

@@ -1,7 +1,6 @@
 """The decks of a chain. One that lasts becomes ordinary state: how many cards of each kind are left."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from probcalc.engine.bind.functions.making_pools import cards_of
@@ -18,6 +17,7 @@ from probcalc.game.model.subjects import Chain, Roll
 from probcalc.game.rolls.binding import GameBinder, Given
 from probcalc.language import tree
 from probcalc.language.tree import Call, Dotted, Literal, Name, Node
+from probcalc.records import replace
 
 RESHUFFLED = Caution("The cards go back into their deck after each step.")
 _MOST_NAMED = 3

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
 
 from probcalc import limits
 from probcalc.game.chains import called_rolls, markov_chain, solving, standing, transitions
 from probcalc.game.model.choices import BEST, PLAY
 from probcalc.game.model.subjects import Chain
 from probcalc.game.rolls.binding import GameBinder, Given
+from probcalc.records import replace
 
 
 class SolvedChains:

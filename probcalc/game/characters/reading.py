@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 
 from probcalc import files, usage
@@ -18,6 +17,7 @@ from probcalc.game.model.inputs import Input, InputKind, Setting
 from probcalc.game.model.sheet_rules import NAME, NOTES, OWN_KEYS, EntryList, EntryOf, SheetRules
 from probcalc.language.pasted import canonical
 from probcalc.phrases import counted, one_line
+from probcalc.records import replace
 
 _MOST_FAULTS = 20
 

@@ -1,7 +1,7 @@
 """The rolls of a fight: one for each distinct attack, whose defaults are the keys of the two fighters."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import TypeVar, cast
 
 from probcalc.engine.bind.binder import Binder
@@ -19,6 +19,7 @@ from probcalc.game.rolls.binding import GameBinder
 from probcalc.game.rolls.settings import as_setting
 from probcalc.language import parser, tree
 from probcalc.language.tree import Call, Dotted, Literal, Name, Node, Operation
+from probcalc.records import replace
 
 T = TypeVar("T")
 Kind = tuple[tuple[str, Setting], ...]

@@ -6,7 +6,7 @@ and numbers: the fighters' names are put in afterwards, as nodes, and their keys
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from itertools import accumulate, pairwise
 
 from probcalc import limits, usage
@@ -43,7 +43,7 @@ from probcalc.game.rolls.binding import GameBinder, call_name
 from probcalc.language import parser, tree
 from probcalc.language.tree import Dotted, Literal, Name, Node
 from probcalc.phrases import as_title, joined
-from probcalc.records import record
+from probcalc.records import record, replace
 
 _NOBODY, _SPARE = "no one", Assumed("spare damage is lost", (HARM,))
 _TARGETS_IN_SHORT = {FIRST: "targets in file order", RANDOM: "random targets", BEST: "best targets"}

@@ -1,6 +1,5 @@
 """Read an encounter file. It opens as its game would, but with the fight as its only chain."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +25,7 @@ from probcalc.game.rolls.binding import call_name
 from probcalc.language import parser
 from probcalc.language.tree import Name
 from probcalc.phrases import as_title, one_line
+from probcalc.records import replace
 
 FIRST_SIDE = Input(FIRST, InputKind.WORD, PARTY, one_of=dict.fromkeys(SIDES, ""), about="the side that acts first")
 _WOUNDS = Input(fights.WOUNDS, default=0, least=0, about="Health that is lost already")

@@ -4,7 +4,6 @@ Each squad is one number of the state: all the Health that it has lost, through 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, groupby
 
 from probcalc import errors, limits
@@ -28,7 +27,7 @@ from probcalc.game.model.fights import (
 )
 from probcalc.game.model.inputs import Setting
 from probcalc.language import tree
-from probcalc.records import record
+from probcalc.records import record, replace
 
 
 @record(eq=False)

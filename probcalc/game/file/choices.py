@@ -1,7 +1,6 @@
 """Build and check the choices and the aim of a roll or a chain, and put a question's own in their place."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from probcalc import usage
 from probcalc.engine.bind import checks
@@ -21,6 +20,7 @@ from probcalc.language import tree
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Literal, Name, Node
 from probcalc.phrases import one_line, quoted, suggestion
+from probcalc.records import replace
 
 _AIM_ADVICE = 'Write aim.maximize = "..." or aim.minimize = "...".'
 

@@ -1,7 +1,5 @@
 """Build and check the `[fights]` table of a game file."""
 
-from dataclasses import replace
-
 from probcalc.game.file import checking
 from probcalc.game.file.inputs import read_input
 from probcalc.game.file.keys import FightKeys
@@ -10,6 +8,7 @@ from probcalc.game.model.fights import HARM, HEALTH, INJURY, LIVES, NUMBER, OWN_
 from probcalc.game.model.inputs import Input, InputKind
 from probcalc.game.model.sheet_rules import FOE
 from probcalc.game.model.subjects import Assumption, ResultKind, Roll
+from probcalc.records import replace
 
 _LEAST = {HEALTH: 1, LIVES: 1, INJURY: 0}
 

@@ -1,7 +1,6 @@
 """Build an input or a rule from its keys. Its default tells what kind of value it takes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from probcalc.engine.bind.vetting import unless_trapped
@@ -11,6 +10,7 @@ from probcalc.game.model.dice_values import handful
 from probcalc.game.model.inputs import YES_NO, Input, InputKind, Setting, whole_number
 from probcalc.language.pasted import canonical
 from probcalc.phrases import quoted, suggestion
+from probcalc.records import replace
 
 
 def read_rule(name: str, keys: RuleKeys) -> Input:

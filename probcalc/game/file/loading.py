@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +23,7 @@ from probcalc.game.model.fights import SIDES
 from probcalc.game.model.game import Game
 from probcalc.game.rolls.rules import check_bands, check_rules, with_rules
 from probcalc.phrases import near_miss, one_line, quoted, suggestion
+from probcalc.records import replace
 
 Reference = str | os.PathLike[str] | Source
 """A shipped game's name, the path of a file, or a file's text."""

@@ -1,7 +1,6 @@
 """Build and check the rolls and chains of a game file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from probcalc.engine.bind import like_dice
@@ -22,6 +21,7 @@ from probcalc.game.model.subjects import MEASURES, STEPS, Assumption, Chain, Mec
 from probcalc.game.rolls.binding import RULES, call_name, rolls_own_dice
 from probcalc.language.tree import Call, Literal, Name, Node
 from probcalc.phrases import as_title, near_miss
+from probcalc.records import replace
 
 _RESERVED = "probcalc gives this name a meaning of its own."
 

@@ -1,7 +1,6 @@
 """Build and check the tables, the charts and the claims that a game file declares."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from probcalc.engine.bind import checks, vetting
@@ -39,6 +38,7 @@ from probcalc.language import tree
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Calculation, Call, Dotted, ExtraOperator, Literal, Name, Node, Operation
 from probcalc.phrases import as_title
+from probcalc.records import replace
 
 _SUBJECTS = (TableKeys.of.name, TableKeys.expression.name, TableKeys.columns.name)
 

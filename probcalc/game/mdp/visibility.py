@@ -1,7 +1,6 @@
 """Which names each stage of a roll or a step reads, so that the rest can be forgotten."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import TypeGuard
 
 from probcalc.engine.bind.functions import FUNCTIONS
@@ -12,6 +11,7 @@ from probcalc.game.model.inputs import InputKind
 from probcalc.game.model.subjects import Chain, Mechanic, Roll
 from probcalc.language import tree
 from probcalc.language.tree import Calculation, Call, Dice, Dotted, Faces, Group, Name, Node, Operation
+from probcalc.records import replace
 
 _OF_NUMBERS = ("min", "max", "abs", "floor", "ceil", "round", "mod")
 _OF_KINDS = ("sides", "largest", "smallest")

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 
 from probcalc.engine.bind.values import Notes
 from probcalc.game.model.inputs import Input, Setting
 from probcalc.game.model.subjects import Chain, Roll
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Node
-from probcalc.records import record
+from probcalc.records import record, replace
 
 ENCOUNTER = "encounter"
 """The name of the one chain of an encounter file."""

@@ -1,13 +1,12 @@
 """How a table is shaped and its figures written, and how a chart looks. A game file or a question may say."""
 
 import re
-from dataclasses import replace
 from enum import StrEnum
 
 from probcalc.errors import ProbcalcError
 from probcalc.language.pasted import canonical
 from probcalc.phrases import quoted
-from probcalc.records import record
+from probcalc.records import record, replace
 
 USUAL_DIGITS = 1
 

@@ -1,7 +1,7 @@
 """What a question can be about (a roll, a chain, an expression or computed columns), and which figures it wants."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from enum import StrEnum
 from fractions import Fraction
 from typing import Self, TypeVar
@@ -17,7 +17,7 @@ from probcalc.language import tree
 from probcalc.language.pasted import canonical
 from probcalc.language.tree import Node
 from probcalc.phrases import capitalised
-from probcalc.records import record
+from probcalc.records import record, replace
 
 T = TypeVar("T")
 

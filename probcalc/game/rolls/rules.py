@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from probcalc import limits
 from probcalc.errors import LimitError, ProbcalcError, TrapError
@@ -13,6 +12,7 @@ from probcalc.game.model.subjects import Roll
 from probcalc.game.rolls import results
 from probcalc.game.rolls.binding import GameBinder
 from probcalc.language.pasted import canonical
+from probcalc.records import replace
 
 
 def with_rules(game: Game, rules: Mapping[str, object]) -> Game:

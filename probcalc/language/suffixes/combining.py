@@ -1,7 +1,6 @@
 """Turn modifiers as written into steps that apply one after the other, and refuse those that cannot do their job."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 from math import inf
 
@@ -25,7 +24,7 @@ from probcalc.language.scanner import Scanner, Unreadable
 from probcalc.language.suffixes import foreign
 from probcalc.language.tree import COMPARISONS, Modifier, Test, whole_number
 from probcalc.phrases import quoted
-from probcalc.records import record
+from probcalc.records import record, replace
 
 OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 

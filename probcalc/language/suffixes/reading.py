@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from probcalc.language.dialects import any_token
 from probcalc.language.dialects.traits import BareTest, CapStyle, Default
@@ -12,6 +12,7 @@ from probcalc.language.suffixes import ambiguity, combining, foreign, groups
 from probcalc.language.suffixes.combining import OPPOSITES, Reach
 from probcalc.language.tree import Calculation, Group, Literal, Modified, Modifier, Node, Operation, Test, whole_number
 from probcalc.phrases import quoted
+from probcalc.records import replace
 
 _SPACED = r" (?=(?:k[hl]|d[hl]|r[or]|cs|min|max)(?:[0-9<>=]|$))"
 _LETTERS = r"[a-z]+"

@@ -1,7 +1,6 @@
 """The formats. A new one is a module here with a `write`, and a line in `FORMATS`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
@@ -9,7 +8,7 @@ from probcalc import lazy, usage
 from probcalc.errors import ProbcalcError
 from probcalc.game.model.layout import TableLayout
 from probcalc.phrases import quoted, suggestion
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render.page import Document, View
 from probcalc.render.screen import Screen
 

@@ -8,9 +8,8 @@ cells break; and last the columns go into several tables, which each repeat thos
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render import figures
 from probcalc.render.page import Grid, NamedCell, Quantity
 

@@ -1,9 +1,9 @@
 """One column of chances as text, with a bar for each. On a narrow screen the fractions go, and then bars shrink."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc.exact.estimate import Estimate
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.formats import text_tables
 from probcalc.render.formats.text_tables import GAP, Column

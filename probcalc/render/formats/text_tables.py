@@ -6,9 +6,8 @@ its names, its columns close up, and at last it is cut into panels that each rep
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render import figures
 from probcalc.render.page import Grid, Quantity
 from probcalc.render.screen import Screen, Style, padded, width, wrapped

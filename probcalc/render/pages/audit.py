@@ -1,7 +1,7 @@
 """The page and the JSON of an audit."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from probcalc import usage
 from probcalc.answers.audit import Audit, Coverage, Evidence, Finding, Surprise
@@ -9,7 +9,7 @@ from probcalc.exact.estimate import Figure
 from probcalc.game.model.inputs import Direction
 from probcalc.game.model.layout import Footnote, TableLayout
 from probcalc.phrases import counted, joined
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, Data, Grid, Heading, Items, Page, Paragraph, Quantity, Rank, View, paragraph
 from probcalc.render.pages import notes, pivot, values

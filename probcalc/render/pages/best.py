@@ -1,7 +1,6 @@
 """The page and the JSON of a best play."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc import usage
@@ -10,6 +9,7 @@ from probcalc.exact.estimate import Estimate, difference, is_tied
 from probcalc.game.model.choices import HABIT
 from probcalc.game.model.subjects import Chain, Mechanic
 from probcalc.phrases import capitalised, counted
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import (
     Cell,

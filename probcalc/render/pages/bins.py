@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, count
 from math import floor, gcd, inf, lcm
@@ -15,7 +14,7 @@ from probcalc.errors import ProbcalcError
 from probcalc.exact.weights import Number
 from probcalc.game.model.layout import Cumulative, TableLayout
 from probcalc.phrases import quoted
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, Label
 

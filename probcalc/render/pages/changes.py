@@ -1,6 +1,5 @@
 """The lines of a diff, one for each result of each case, and the tables that hold them."""
 
-from dataclasses import replace
 from fractions import Fraction
 from math import inf
 
@@ -12,7 +11,7 @@ from probcalc.exact.estimate import Estimate, Figure, difference
 from probcalc.game.model.layout import Cumulative
 from probcalc.game.model.subjects import MEAN
 from probcalc.phrases import quoted, suggestion
-from probcalc.records import record
+from probcalc.records import record, replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, Grid, Quantity, Unit, View
 from probcalc.render.pages import distributions, headings, notes, pivot

@@ -1,7 +1,6 @@
 """Decide what a chart of an answer shows. Drawing it is the job of `formats/pictures.py`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from math import nan
 
 from probcalc.answers.diff import Diff
@@ -12,6 +11,7 @@ from probcalc.exact.estimate import Figure
 from probcalc.game.model.cases import THRESHOLDS, WITHIN
 from probcalc.game.model.layout import Look, TableLayout
 from probcalc.phrases import capitalised, one_line
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Chart, Drawn, View
 from probcalc.render.pages import changes, distributions, effects, footnotes, headings, pivot, worth

@@ -1,7 +1,5 @@
 """The tables and the JSON of distributions."""
 
-from dataclasses import replace
-
 from probcalc import usage
 from probcalc.answers.distribution import MEDIAN, PERCENTILES, Distribution, WordDistribution
 from probcalc.answers.odds import Odds, Row
@@ -9,6 +7,7 @@ from probcalc.errors import ProbcalcError
 from probcalc.exact.estimate import Estimate
 from probcalc.exact.weights import Number
 from probcalc.game.model.layout import Cumulative, TableLayout
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, Data, Grid, Label, Quantity, Unit, View
 from probcalc.render.pages import headings, pivot, values

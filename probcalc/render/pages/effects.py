@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import count
 
 from probcalc import usage
@@ -12,6 +11,7 @@ from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game.model.cases import WITHIN
 from probcalc.game.model.subjects import SubjectOutline
 from probcalc.phrases import capitalised, joined
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Code, Data, Heading, Page, Paragraph, Quantity, Rank, View
 from probcalc.render.pages import headings, pivot, values

@@ -4,12 +4,12 @@ However short it is, it states a cut, a bound and a condition: without those the
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from probcalc.answers.odds import Basis, Odds
 from probcalc.exact.estimate import Estimate, Figure
 from probcalc.game.model.layout import Footnote
 from probcalc.phrases import capitalised
+from probcalc.records import replace
 from probcalc.render.page import View
 from probcalc.render.pages import notes
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from math import inf
@@ -12,6 +11,7 @@ from probcalc.answers.formula import FormulaRow, Formulas, Piece
 from probcalc.exact.quotients import Quotient
 from probcalc.exact.recurrences import ClosedForm
 from probcalc.lazy import sympy
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, Data, Equation, Grid, Heading, Label, Page, Paragraph, Quantity, View, paragraph
 from probcalc.render.pages import footnotes, headings, notes, pivot, values

@@ -1,7 +1,6 @@
 """The lines around a table: which inputs are fixed, whether it is exact, and what it rests on."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from probcalc.answers.odds import Basis, Odds
 from probcalc.errors import ProbcalcError
@@ -14,6 +13,7 @@ from probcalc.game.model.layout import Figures
 from probcalc.game.model.subjects import SubjectOutline
 from probcalc.language import words
 from probcalc.phrases import capitalised, counted
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Data, Page, Paragraph, View
 from probcalc.render.pages import headings

@@ -1,7 +1,6 @@
 """The page and the JSON of an answer about chances."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
 
 from probcalc import usage
@@ -9,6 +8,7 @@ from probcalc.answers.odds import Milestone, Odds, Reached, Row
 from probcalc.errors import ProbcalcError
 from probcalc.game.model.subjects import MEAN
 from probcalc.phrases import counted, joined
+from probcalc.records import replace
 from probcalc.render.page import Data, Grid, Heading, Page, View, paragraph
 from probcalc.render.pages import distributions, footnotes, notes, pivot, random_tables, values
 

@@ -1,7 +1,6 @@
 """Lay rows of results out as a grid: choose the columns, put an input across, transpose."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from probcalc import usage
@@ -12,6 +11,7 @@ from probcalc.game.model.inputs import Input, Setting
 from probcalc.game.model.layout import TableLayout
 from probcalc.game.model.subjects import CHANCE, ResultKind, SubjectOutline
 from probcalc.phrases import capitalised, quoted, suggestion
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, ColumnGroup, Grid, Label, NamedCell, Quantity, Unit, View
 from probcalc.render.pages import headings

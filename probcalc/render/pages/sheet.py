@@ -1,10 +1,9 @@
 """The page and the JSON of a character's odds card."""
 
-from dataclasses import replace
-
 from probcalc.answers.diff import Diff
 from probcalc.answers.sheet import Card
 from probcalc.phrases import capitalised
+from probcalc.records import replace
 from probcalc.render.page import Data, Heading, Page, Paragraph, Quantity, Rank, View, paragraph
 from probcalc.render.pages import changes, diff, footnotes, odds, values
 

@@ -1,7 +1,6 @@
 """The page and the JSON of a search."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probcalc import limits, usage
 from probcalc.answers.check import Truth
@@ -10,6 +9,7 @@ from probcalc.answers.tune import Dial, Tuned, TunedRow, Varies, Why
 from probcalc.exact.estimate import Figure
 from probcalc.game.model.cases import in_full
 from probcalc.phrases import capitalised, counted, joined
+from probcalc.records import replace
 from probcalc.render import figures
 from probcalc.render.page import Cell, Data, Grid, Heading, Label, Page, Paragraph, Quantity, Unit, View, paragraph
 from probcalc.render.pages import check, footnotes, headings, notes, pivot, values

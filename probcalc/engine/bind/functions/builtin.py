@@ -1,14 +1,14 @@
 """How a function of the language is declared."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 
 from probcalc.engine.bind import one_name
 from probcalc.engine.bind.scope import Function, Scope
 from probcalc.engine.bind.values import Entries, Value
 from probcalc.engine.terms.pools import Pool
 from probcalc.language.tree import Call
-from probcalc.records import record
+from probcalc.records import record, replace
 
 ANY_NUMBER = 10**6
 FIRST, SECOND, EACH = slice(0, 1), slice(1, 2), slice(None)

@@ -1,7 +1,6 @@
 """Functions that give dice: drawing cards, joining pools, rolling again, thinning out and repeating."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from probcalc.engine.bind import like_dice, per_die, repeating, rolling, staging, traps, word_faces
@@ -41,6 +40,7 @@ from probcalc.exact.weights import Number
 from probcalc.language import tree
 from probcalc.language.tree import Call, Faces, Group, Name, Node
 from probcalc.phrases import counted
+from probcalc.records import replace
 
 
 def _draw(scope: Scope, call: Call) -> Value:
