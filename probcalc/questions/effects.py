@@ -1,28 +1,50 @@
 """What a change does to every result of a game: a proof that it is the same, or the cases in which it moves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from probcalc import limits
 from probcalc.answers.edits import Effect, Shift
+from probcalc.game.comparing import texts
 from probcalc.game.comparing.proofs import Prover
 from probcalc.game.model.game import Game
+from probcalc.game.model.subjects import Chain
 from probcalc.phrases import counted, joined
-from probcalc.questions.moves import Search, direction, largest
+from probcalc.questions.moves import Inputs, Search, direction, largest
 
 _QUICK_PROOF_WORK = 1_000_000
 
 
 def effects(before: Game, after: Game, rolls: Collection[str] = (), *, depth: int | None = None) -> list[Effect]:
     """For every result of these rolls and chains, or of all. Each has its own share of the budget."""
-    found = []
-    for name in rolls or {**before.rolls, **after.rolls}:
-        old, new = (game.rolls[name].results if name in game.rolls else {} for game in (before, after))
-        shared = [result for result in old if result in new]
-        with limits.own_share():
-            own = _of_one_roll(Prover(before, after, name, depth), shared) if shared else {}
-        for result in {**old, **new}:
-            found.append(own.get(result) or Effect(name, result, Shift.REMOVED if result in old else Shift.ADDED))
-    return found
+    comparison = _Comparison(before, after, depth)
+    return [effect for name in rolls or {**before.rolls, **after.rolls} for effect in comparison.of(name)]
+
+
+class _Comparison:
+    def __init__(self, before: Game, after: Game, depth: int | None) -> None:
+        self.games = before, after
+        self.depth = depth
+        self._known: dict[str, list[Effect]] = {}
+
+    def of(self, name: str) -> list[Effect]:
+        if name not in self._known:
+            old, new = (game.rolls[name].results if name in game.rolls else {} for game in self.games)
+            own = {}
+            if shared := [result for result in old if result in new]:
+                with limits.own_share():
+                    own = _of_one_roll(Prover(*self.games, name, self.depth), shared, self._hints(name))
+            self._known[name] = [
+                own.get(result) or Effect(name, result, Shift.REMOVED if result in old else Shift.ADDED)
+                for result in {**old, **new}
+            ]
+        return self._known[name]
+
+    def _hints(self, name: str) -> Iterator[Inputs]:
+        """A chain is dear to search, and most often moves at the inputs where a roll that it calls does."""
+        before = self.games[0]
+        if isinstance(before.rolls[name], Chain):
+            for called in texts.rolls_read_by(before, name):
+                yield from (effect.examples[0].inputs for effect in self.of(called) if effect.examples)
 
 
 def proved_same(before: Game, after: Game) -> set[tuple[str, str]]:
@@ -36,11 +58,11 @@ def proved_same(before: Game, after: Game) -> set[tuple[str, str]]:
     return found
 
 
-def _of_one_roll(prover: Prover, results: list[str]) -> dict[str, Effect]:
+def _of_one_roll(prover: Prover, results: list[str], hints: Iterable[Inputs]) -> dict[str, Effect]:
     """Cheap proofs come first, then a short search, then the dear proofs, and then a long search for what is left."""
     search = Search(prover, [result for result in results if not prover.is_same(result, quickly=True)])
     if search.moves:
-        search.look_near()
+        search.look_near(hints)
         for result in search.unmoved:
             if prover.is_same(result):
                 del search.moves[result]

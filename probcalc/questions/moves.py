@@ -19,7 +19,7 @@ from probcalc.questions.asker import Asker
 
 Inputs = Mapping[str, Setting]
 
-_NEAR_WORK, _FAR_WORK, _IMPROVING_WORK = 1_000_000, 2_500_000, 600_000
+_NEAR_WORK, _FAR_WORK, _IMPROVING_WORK = 1_000_000, 2_500_000, 500_000
 _MOST_SCATTERED = 300
 _REACH = 8
 """How far from 0 each number of a roll is tried. A chain costs too much for that."""
@@ -52,19 +52,19 @@ class Search:
     def unmoved(self) -> list[str]:
         return [result for result, examples in self.moves.items() if not examples]
 
-    def look_near(self) -> None:
-        """Try a typical case, those to which a failed proof points, and the plainest value of each input."""
+    def look_near(self, hints: Iterable[Inputs] = ()) -> None:
+        """Try a typical case, the hints, those to which a failed proof points, and each input's plainest value."""
         more = () if self._is_chain else range(-_REACH, _REACH + 1)
         self._values = {x.name: x.worth_trying([*edges, *more]) for x, edges in self.prover.read_by(list(self.moves))}
         self._try_all([self._typical], _NEAR_WORK)
-        if not self.unmoved:
-            return
-        leads = [lead for result in self.moves for lead in self.prover.leads(result)]
-        cases = [*({**self._typical, **lead} for lead in leads), *self._around(self._typical, most=1)]
-        self._try_all(takewhile(lambda _: self.unmoved, cases), _NEAR_WORK)
+        if self.unmoved:
+            self._try_while_unmoved([self._typical | self._own_part(hint) for hint in hints], _NEAR_WORK)
+        if self.unmoved:
+            leads = [self._typical | lead for result in self.moves for lead in self.prover.leads(result)]
+            self._try_while_unmoved([*leads, *self._around(self._typical, most=1)], _NEAR_WORK)
 
     def look_far(self) -> None:
-        self._try_all(takewhile(lambda _: self.unmoved, self._scattered()), _FAR_WORK)
+        self._try_while_unmoved(self._scattered(), _FAR_WORK)
 
     def improve(self) -> None:
         """Look for plainer examples, for larger moves, and for moves the other way."""
@@ -82,6 +82,10 @@ class Search:
             return isinstance(example.after, Estimate), size(example) < _VISIBLE, len(places), sum(places)
 
         return min(examples, key=rank)
+
+    def _own_part(self, hint: Inputs) -> dict[str, Setting]:
+        """Those of another roll's inputs that this one takes under the same name."""
+        return {x.name: hint[x.name] for x in self.prover.inputs if x.name in hint and x.allows(hint[x.name])}
 
     def _around(self, centre: Inputs, most: int | None = None) -> Iterator[Inputs]:
         """The cases that differ from this in one input, with the plainest value of each first."""
@@ -117,6 +121,9 @@ class Search:
                 return
             climbed.append(centre)
             yield from self._around(centre, most=_USUAL_VALUES if self._is_chain else None)
+
+    def _try_while_unmoved(self, cases: Iterable[Inputs], work: int) -> None:
+        self._try_all(takewhile(lambda _: self.unmoved, cases), work)
 
     def _try_all(self, cases: Iterable[Inputs], work: int) -> None:
         """No case is started once so much work is done."""

@@ -130,7 +130,7 @@ class TableDiff:
             query.undeclared
             or query.given
             or query.focus
-            or query.also
+            or query.also != new.query.also
             or any(case.depth is not None or case.state for case in asked)
         ):
             return False

@@ -23,6 +23,12 @@ def runs_alike(before: Game, after: Game, name: str) -> bool:
     return first == second and not before.rolls[name].choices
 
 
+def rolls_read_by(game: Game, name: str) -> list[str]:
+    """The rolls that a chain may call, directly or not."""
+    read = dict(_read_by(game, name))
+    return [roll.name for roll in game.rolls.values() if call_name(roll.name) in read and not isinstance(roll, Chain)]
+
+
 def reshuffle_alike(before: Chain, after: Chain) -> bool:
     def written(node: Node) -> Hashable:
         return form_of(node, written)

@@ -181,6 +181,12 @@ def test_an_edit_that_a_caller_never_reaches_leaves_the_caller_the_same():
     assert found["attack", "success"].examples[0].inputs == {"range": "ranged"}
 
 
+def test_a_chain_is_tried_where_a_roll_that_it_calls_moves():
+    """Two upgrades are one value of one input among the duel's 23, and each duel is dear."""
+    answer = probcalc.diff("pool", "duel", "win", rules={"upgrade": "twin"})
+    assert [effect.examples[0].inputs.get("upgrades") for effect in answer.effects] == [2, 2, 2]
+
+
 def test_an_end_that_differs_only_where_the_state_cannot_be_is_the_same():
     assert (
         verdicts("pool", variant('chains.duel.ends.lose = "falls >= 4"', "pool"), "duel")["duel", "win"].verdict
