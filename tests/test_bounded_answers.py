@@ -50,7 +50,7 @@ def test_a_claim_is_decided_only_where_the_bound_decides_it(write):
 
 
 def test_a_chain_is_refused_rather_than_bounded_if_fractions_are_insisted_on(monkeypatch):
-    monkeypatch.setattr(limits, "WORK", limits.WORK // 3)
+    monkeypatch.setattr(limits, "WORK", limits.WORK // 6)
     assert isinstance(probcalc.odds("war.toml", "war")["win"], Estimate)
     with pytest.raises(LimitError):
         probcalc.odds("war.toml", "war", exact=True)

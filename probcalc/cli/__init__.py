@@ -138,4 +138,6 @@ def main() -> None:
     for number in files.STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # one that is ignored, as under nohup, stays so
             signal.signal(number, _stop)
-    sys.exit(runtime.run(lambda: run(sys.argv[1:])))
+    status = runtime.run(lambda: run(sys.argv[1:]))
+    gc.freeze()  # or Python would sweep all that is left before it ends
+    sys.exit(status)
