@@ -20,6 +20,7 @@ from probcalc.questions.asker import Asker
 Inputs = Mapping[str, Setting]
 
 _NEAR_WORK, _FAR_WORK, _IMPROVING_WORK = 1_000_000, 2_500_000, 500_000
+_RUNAWAY_WORK = 50_000
 _MOST_SCATTERED = 300
 _REACH = 8
 """How far from 0 each number of a roll is tried. A chain costs too much for that."""
@@ -47,10 +48,19 @@ class Search:
         self._typical = {x.name: x.typical for x in prover.inputs if x.typical is not None}
         self._required = {x.name: self._typical[x.name] for x in prover.inputs if not x.allows(None)}
         self._tried: set[frozenset[tuple[str, Setting]]] = set()
+        self._dearest = 0
+        """The most work that an answer has taken."""
+        self._written_off = 0
+        """The work of the first case that passed a limit, where others had not. It does not shorten the search."""
 
     @property
     def unmoved(self) -> list[str]:
         return [result for result, examples in self.moves.items() if not examples]
+
+    @property
+    def _case_work(self) -> int:
+        """Once a case has run away, as when an edit lets a state grow for ever, others like it are stopped sooner."""
+        return min(_FAR_WORK, _RUNAWAY_WORK + 2 * self._dearest) if self._written_off else _FAR_WORK
 
     def look_near(self, hints: Iterable[Inputs] = ()) -> None:
         """Try a typical case, the hints, those to which a failed proof points, and each input's plainest value."""
@@ -127,9 +137,9 @@ class Search:
 
     def _try_all(self, cases: Iterable[Inputs], work: int) -> None:
         """No case is started once so much work is done."""
-        stop = limits.spent() + limits.scaled(work)
+        stop = limits.spent() - self._written_off + limits.scaled(work)
         with suppress(LimitError):
-            for case in takewhile(lambda _: limits.spent() <= stop, cases):
+            for case in takewhile(lambda _: limits.spent() - self._written_off <= stop, cases):
                 self._try({**self._required, **case})
 
     def _try(self, inputs: Inputs) -> None:
@@ -157,15 +167,20 @@ class Search:
     def _figures(self, side: int, inputs: Inputs) -> dict[str, Figure]:
         """Those that `odds` gives for the inputs, if any. The steps are compared only where no `within` is given."""
         roll, asker, depth = self.prover.sides[side], self._askers[side], self.prover.depth
+        start = limits.spent()
         try:
-            with limits.portion(_FAR_WORK):
+            with limits.portion(self._case_work):
                 stated = [(roll.inputs[name], roll.inputs[name].read(value)) for name, value in inputs.items()]
                 case = case_of([*stated, *([] if depth is None else [(DEPTH, depth)])])
                 wanted = self.moves.keys() - ({STEPS} if case.within is not None else set())
                 usual = asker.usual_results(roll, [case], Query())
                 results = {name: kind for name, kind in usual.items() if name in wanted}
-                return dict(asker.row(roll, case, Query(results))) if results else {}
+                figures = dict(asker.row(roll, case, Query(results))) if results else {}
+            self._dearest = max(self._dearest, limits.spent() - start)
+            return figures
         except ProbcalcError as error:
+            if isinstance(error, LimitError) and self.answered and not self._written_off:
+                self._written_off = limits.spent() - start
             self.trouble = (
                 self.trouble or f"{('before', 'after')[side]} the change, some inputs have no answer: {error.cause}"
             )

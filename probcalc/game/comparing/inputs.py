@@ -110,7 +110,8 @@ class SharedInput:
         """The plainest first: the usual values near its default, then any others, and then these numbers."""
         spec, found = self.before, dict[Setting, None]()
         usual = [value for each in (spec, self.after) if not isinstance(each.usual, Refused) for value in each.usual]
-        for values in ([*usual, *spec.names.values(), *(self.every_value or ())], [*self._others(), *numbers]):
+        beside = [value + step for value in usual if isinstance(value, int) for step in (-1, 1)]
+        for values in ([*usual, *spec.names.values(), *(self.every_value or ())], [*self._others(), *beside, *numbers]):
             if isinstance(centre := spec.default or 0, int):
                 values.sort(key=lambda value: abs(4 * (value - centre) - 1) if isinstance(value, int) else inf)
             found |= dict.fromkeys(both[0] for value in values if (both := self.read(value)) and both[0] == both[1])

@@ -187,6 +187,13 @@ def test_a_chain_is_tried_where_a_roll_that_it_calls_moves():
     assert [effect.examples[0].inputs.get("upgrades") for effect in answer.effects] == [2, 2, 2]
 
 
+def test_cases_in_which_the_state_grows_for_ever_do_not_end_the_search():
+    """Counting by twos never meets an even scene, and meets an odd one too soon."""
+    edit = 'chains.danger.next.rolls = "if(refills or scene == 0 or armor == 0, 0, rolls + 2)"'
+    (steps,) = [each for each in probcalc.diff("pbta", "danger", to=variant(edit)).effects if each.result == "steps"]
+    assert steps.verdict.moves and steps.examples[0].inputs["scene"] % 2 == 1
+
+
 def test_an_end_that_differs_only_where_the_state_cannot_be_is_the_same():
     assert (
         verdicts("pool", variant('chains.duel.ends.lose = "falls >= 4"', "pool"), "duel")["duel", "win"].verdict
