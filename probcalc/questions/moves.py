@@ -147,7 +147,7 @@ class Search:
         if frozenset(inputs.items()) in self._tried:
             return
         self._tried.add(frozenset(inputs.items()))
-        before, after = (self._figures(side, inputs) for side in (0, 1))
+        before, after = self._both_sides(inputs)
         self.answered += bool(before and after)
         ordered = {name: inputs[name] for name in self.prover.sides[0].inputs if name in inputs}
         examples = {result: Example(ordered, before[result], after[result]) for result in before if result in after}
@@ -163,6 +163,13 @@ class Search:
             self._try({**inputs, WITHIN.name: _round_steps(before.get(STEPS), after.get(STEPS))})
         elif WITHIN.name in inputs and moved and STEPS in self.unmoved:
             self._try({name: value for name, value in inputs.items() if name != WITHIN.name})
+
+    def _both_sides(self, inputs: Inputs) -> tuple[dict[str, Figure], dict[str, Figure]]:
+        """Once some case has had no answer, the edit may break many, so the side before is asked only if need be."""
+        if not self.trouble:
+            return self._figures(0, inputs), self._figures(1, inputs)
+        after = self._figures(1, inputs)
+        return self._figures(0, inputs) if after else {}, after
 
     def _figures(self, side: int, inputs: Inputs) -> dict[str, Figure]:
         """Those that `odds` gives for the inputs, if any. The steps are compared only where no `within` is given."""
