@@ -186,7 +186,7 @@ class Search:
             self._dearest = max(self._dearest, limits.spent() - start)
             return figures
         except ProbcalcError as error:
-            if isinstance(error, LimitError) and self.answered and not self._written_off:
+            if isinstance(error, LimitError) and self._dearest and not self._written_off:
                 self._written_off = limits.spent() - start
             self.trouble = (
                 self.trouble or f"{('before', 'after')[side]} the change, some inputs have no answer: {error.cause}"
