@@ -1,13 +1,15 @@
-"""Modules that are loaded when they are first used, so that a simple question starts quickly.
+"""Modules and values that are loaded when they are first used, so that a simple question starts quickly.
 
-A package lists them in its `__init__`, as in `__getattr__ = lazy.modules(__name__, "dealer")`. Others still import
-them at the top, as `from package import dealer`, and pay for that only on reading `dealer.something`.
+A package lists such modules in its `__init__`, as in `__getattr__ = lazy.modules(__name__, "dealer")`. Others still
+import them at the top, as `from package import dealer`, and pay for that only on reading `dealer.something`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+T = TypeVar("T")
 
 
 class _Unloaded(ModuleType):
@@ -32,3 +34,25 @@ def modules(package: str, *names: str) -> Callable[[str], ModuleType]:
         return _Unloaded(f"{package}.{name}")
 
     return stand_in
+
+
+class Values(Mapping[str, T]):
+    """A mapping that makes each of its values when that is first read. A copy of it is a plain dict."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], T]]) -> None:
+        self._makers = makers
+        self._made: dict[str, T] = {}
+
+    def __getitem__(self, key: str) -> T:
+        if key not in self._made:
+            self._made[key] = self._makers[key]()
+        return self._made[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return dict, (dict(self),)

@@ -1,15 +1,15 @@
 """The one way to a game: find its text, merge it with what it extends, build it, and check the whole."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from probcalc import files, limits, usage
-from probcalc.engine.bind.vetting import unless_trapped
+from probcalc import files, lazy, limits, usage
+from probcalc.engine.bind.vetting import Refused, unless_trapped
 from probcalc.errors import ProbcalcError
 from probcalc.game.file import checking, entries, fights, prose, shipped, sources, variants
 from probcalc.game.file.entries import Entry
@@ -27,6 +27,9 @@ from probcalc.records import replace
 
 Reference = str | os.PathLike[str] | Source
 """A shipped game's name, the path of a file, or a file's text."""
+
+K = TypeVar("K")
+T = TypeVar("T")
 
 ONLY_IN_GAMES = {GameKeys.rolls.name, GameKeys.chains.name, GameKeys.extends.name}
 _remembered: ContextVar[dict[Path, Game]] = ContextVar("remembered")
@@ -214,6 +217,12 @@ def _parent_path(reference: str, variant: Path, lineage: tuple[str, ...]) -> Pat
     return path
 
 
+def _parts(declared: Mapping[str, K], read: Callable[[str, K], T], path: Path) -> Mapping[str, T | Refused]:
+    """Most questions read no table or claim. Only a file that may hold faults needs them all checked at once."""
+    parts = lazy.Values({key: partial(unless_trapped, partial(read, key, keys)) for key, keys in declared.items()})
+    return parts if path.parent == shipped.FOLDER else dict(parts)
+
+
 def _built(keys: GameKeys, path: Path, origin: str) -> Game:
     name = one_line(path.stem)
     reader = RollReader(keys, {rule: read_rule(rule, declared) for rule, declared in keys.rules.items()})
@@ -228,9 +237,9 @@ def _built(keys: GameKeys, path: Path, origin: str) -> Game:
         rules=reader.rules,
         own=reader.own,
         rolls=reader.all(),
-        tables={key: unless_trapped(partial(table_of, key, table)) for key, table in keys.tables.items()},
-        charts={key: unless_trapped(partial(chart_of, key, chart)) for key, chart in keys.charts.items()},
-        claims={key: unless_trapped(partial(read_claim, key, claim, reader)) for key, claim in keys.claims.items()},
+        tables=_parts(keys.tables, table_of, path),
+        charts=_parts(keys.charts, chart_of, path),
+        claims=_parts(keys.claims, partial(read_claim, reader=reader), path),
         sheet=read_sheet_rules(keys.sheet, reader, fight_rules) if keys.sheet else None,
         fights=fight_rules,
         requires=requirements(keys.requires),

@@ -1,5 +1,6 @@
 """Game files: what is checked, variants, and files as people save them."""
 
+import pickle
 import re
 from fractions import Fraction as F
 
@@ -7,7 +8,7 @@ import pytest
 
 import probcalc
 from probcalc import ProbcalcError
-from probcalc.game.file import shipped
+from probcalc.game.file import loading, shipped
 
 GAME = """format = 1
 title = "Épée"
@@ -156,3 +157,12 @@ def test_a_roll_can_be_made_against_another_that_has_no_limit(write):
     contest = 'flags.wins = "check(stat=d8, difficulty=check().total + 1).success"'
     write("v.toml", f'format = 1\nextends = "pool"\n[rolls.contest]\n{contest}')
     assert probcalc.odds("v.toml", "contest")["wins"] == F(355785, 663551)
+
+
+@pytest.mark.parametrize("name", shipped.names())
+def test_a_shipped_game_has_the_tables_and_claims_of_a_copy_that_is_checked_at_once(name):
+    game = loading.load(name)
+    copy = loading.load(probcalc.Source(f"{name}.toml", shipped.path(name).read_text(encoding="utf-8")))
+    assert isinstance(copy.tables, dict) and not isinstance(game.tables, dict)
+    assert (game.tables, game.charts, game.claims) == (copy.tables, copy.charts, copy.claims)
+    assert pickle.loads(pickle.dumps(game.claims)).keys() == copy.claims.keys()
