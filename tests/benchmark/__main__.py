@@ -208,7 +208,7 @@ def start_up(folder):
 
 
 def beside_the_release(folder):
-    """Both read the release's own game files."""
+    """Both read the release's own game files. They take turns, since one run of each drifts by more than the margin."""
     archive = subprocess.check_output(["git", "archive", RELEASE, "probcalc"], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     compileall.compile_dir(folder, quiet=1)
@@ -216,7 +216,8 @@ def beside_the_release(folder):
     for line in COMMANDS:
         command, game = line.split()
         words = ["-m", "probcalc", command, str(folder / "probcalc" / "games" / f"{game}.toml")]
-        now, before = process_seconds(words, ROOT), process_seconds(words, folder)
+        rounds = [(process_seconds(words, ROOT), process_seconds(words, folder)) for _ in range(ROUNDS)]
+        now, before = map(min, zip(*rounds, strict=True))
         held = now <= MOST_SLOWER * before
         row(f"`{line}`", f"{now:.2f}", f"{before:.2f}", f"{now / before:.2f}", verdict(MOST_SLOWER, held))
         yield held
