@@ -48,6 +48,11 @@ class Search:
         self._typical = {x.name: x.typical for x in prover.inputs if x.typical is not None}
         self._required = {x.name: self._typical[x.name] for x in prover.inputs if not x.allows(None)}
         self._tried: set[frozenset[tuple[str, Setting]]] = set()
+        self._has_ended = False
+        """Whether both sides have had an answer with no `within`."""
+        self._runaways: set[frozenset[tuple[str, Setting]]] = set()
+        self._put_off: list[Inputs] | None = []
+        """The runaways within some steps. None once the search has come to need those."""
         self._dearest = 0
         """The most work that an answer has taken."""
         self._written_off = 0
@@ -75,6 +80,9 @@ class Search:
 
     def look_far(self) -> None:
         self._try_while_unmoved(self._scattered(), _FAR_WORK)
+        if self._put_off and set(self.unmoved) - {STEPS}:
+            cases, self._put_off = self._put_off, None
+            self._try_while_unmoved(cases, _NEAR_WORK)
 
     def improve(self) -> None:
         """Look for plainer examples, for larger moves, and for moves the other way."""
@@ -125,7 +133,7 @@ class Search:
         while True:
             moved = [found for result, found in self.moves.items() if found and not (result == STEPS and climbed)]
             tops = [top.inputs for examples in moved for top in (self.plainest(examples), largest(examples))]
-            centres = [{name: value for name, value in top.items() if name != WITHIN.name} for top in tops]
+            centres = list(map(_unlimited, tops))
             centre = next((inputs for inputs in centres if inputs not in climbed), None)
             if centre is None:
                 return
@@ -144,11 +152,12 @@ class Search:
 
     def _try(self, inputs: Inputs) -> None:
         """A chain that is sure to come to an end, or never to, is tried again within some steps."""
-        if frozenset(inputs.items()) in self._tried:
+        if self._puts_off(inputs) or frozenset(inputs.items()) in self._tried:
             return
         self._tried.add(frozenset(inputs.items()))
         before, after = self._both_sides(inputs)
         self.answered += bool(before and after)
+        self._has_ended |= bool(before and after) and WITHIN.name not in inputs
         ordered = {name: inputs[name] for name in self.prover.sides[0].inputs if name in inputs}
         examples = {result: Example(ordered, before[result], after[result]) for result in before if result in after}
         moved = {result for result, example in examples.items() if direction(example)}
@@ -162,7 +171,17 @@ class Search:
         if self._is_chain and WITHIN.name not in inputs and (moved or self.unmoved) and any(foregone):
             self._try({**inputs, WITHIN.name: _round_steps(before.get(STEPS), after.get(STEPS))})
         elif WITHIN.name in inputs and moved and STEPS in self.unmoved:
-            self._try({name: value for name, value in inputs.items() if name != WITHIN.name})
+            self._try(_unlimited(inputs))
+
+    def _puts_off(self, inputs: Inputs) -> bool:
+        """`odds` gives the steps too, so it refuses a runaway even within some. Such an example is a last resort."""
+        if WITHIN.name not in inputs or self._put_off is None or not self._has_ended:
+            return False
+        self._try(_unlimited(inputs))
+        if frozenset(_unlimited(inputs).items()) not in self._runaways:
+            return False
+        self._put_off.append(inputs)
+        return True
 
     def _both_sides(self, inputs: Inputs) -> tuple[dict[str, Figure], dict[str, Figure]]:
         """Once some case has had no answer, the edit may break many, so the side before is asked only if need be."""
@@ -186,12 +205,18 @@ class Search:
             self._dearest = max(self._dearest, limits.spent() - start)
             return figures
         except ProbcalcError as error:
-            if isinstance(error, LimitError) and self._dearest and not self._written_off:
-                self._written_off = limits.spent() - start
+            if isinstance(error, LimitError):
+                self._runaways.add(frozenset(inputs.items()))
+                if self._dearest and not self._written_off:
+                    self._written_off = limits.spent() - start
             self.trouble = (
                 self.trouble or f"{('before', 'after')[side]} the change, some inputs have no answer: {error.cause}"
             )
             return {}
+
+
+def _unlimited(inputs: Inputs) -> Inputs:
+    return {name: value for name, value in inputs.items() if name != WITHIN.name}
 
 
 def _round_steps(*means: Figure | None) -> int:

@@ -190,8 +190,24 @@ def test_a_chain_is_tried_where_a_roll_that_it_calls_moves():
 def test_cases_in_which_the_state_grows_for_ever_do_not_end_the_search():
     """Counting by twos never meets an even scene, and meets an odd one too soon."""
     edit = 'chains.danger.next.rolls = "if(refills or scene == 0 or armor == 0, 0, rolls + 2)"'
-    (steps,) = [each for each in probcalc.diff("pbta", "danger", to=variant(edit)).effects if each.result == "steps"]
+    dead, steps = probcalc.diff("pbta", "danger", to=variant(edit)).effects
     assert steps.verdict.moves and steps.examples[0].inputs["scene"] % 2 == 1
+    assert dead.examples
+    for example in dead.examples:
+        assert probcalc.odds(variant(edit), "danger", inputs=example.inputs)["dead"] == example.after
+
+
+def test_a_move_that_shows_only_where_the_state_grows_for_ever_is_found_within_some_steps():
+    text = """format = 1
+[chains.c]
+takes.wild = false
+start = { n = 0, up = 0 }
+next = { n = "n + wild", up = "d6 > 5" }
+ends.six = "up"
+"""
+    before, after = Source("a.toml", text), Source("b.toml", text.replace("d6 > 5", "d6 > 5 - wild"))
+    six, _ = probcalc.diff(before, "c", to=after).effects
+    assert six.verdict == "higher" and six.examples[0].inputs.keys() == {"wild", "within"}
 
 
 def test_an_end_that_differs_only_where_the_state_cannot_be_is_the_same():
