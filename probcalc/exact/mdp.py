@@ -207,8 +207,7 @@ def _solve_node(node: int, actions: Mapping[int, RewardedAction], values: dict[i
     stays = {
         at: Fraction(action.to.of[node], action.to.total) for at, action in actions.items() if node in action.to.of
     }
-    if stays:
-        values[node] = Fraction(0)
+    values[node] = Fraction(0)  # so that staying adds nothing to `elsewhere`
     elsewhere = {at: policy_evaluation.worth(action, values) for at, action in actions.items()}
     if not stays:
         values[node] = max(elsewhere.values())

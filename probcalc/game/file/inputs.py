@@ -75,7 +75,7 @@ def _built(name: str, keys: RuleKeys) -> Input:
 def _without_values(name: str, keys: RuleKeys) -> Input:
     listed = [value for value, _ in keys.one_of]
     sample = keys.default.value if keys.default.given else next(iter(listed), 0)
-    spec = partial(
+    make_input = partial(
         Input,
         name,
         names=dict(keys.names),
@@ -85,18 +85,18 @@ def _without_values(name: str, keys: RuleKeys) -> Input:
         assumed=keys.assumed,
     )
     if isinstance(sample, bool):
-        return spec(names=YES_NO, least=YES_NO["false"], most=YES_NO["true"])
+        return make_input(names=YES_NO, least=YES_NO["false"], most=YES_NO["true"])
     if isinstance(keys, InputKeys) and keys.rolled:
         if listed:
             raise keys.entry.error("an input that may be rolled cannot have a one_of.", "Use min and max.")
-        return spec(least=keys.least, most=keys.most, may_be_rolled=True)
+        return make_input(least=keys.least, most=keys.most, may_be_rolled=True)
     kind = InputKind.NUMBER if keys.names else _kind(sample, listed)
     if kind is InputKind.WORD and not listed:
         raise keys.default.error("expected a whole number, dice, or a word with the others listed in one_of.")
     if kind is not InputKind.NUMBER and (keys.least, keys.most) != (None, None):
         raise keys.entry.error("min and max are for numbers.", "List the values allowed in one_of.")
     could_be_rolled = isinstance(keys, InputKeys) and not listed
-    return spec(kind=kind, least=keys.least, most=keys.most, could_be_rolled=could_be_rolled)
+    return make_input(kind=kind, least=keys.least, most=keys.most, could_be_rolled=could_be_rolled)
 
 
 def _kind(sample: object, listed: Sequence[object]) -> InputKind:
